@@ -1,0 +1,37 @@
+// Each source file in this folder is compiled once for each instruction set, into the namespace of
+// that name, and exports one constant table of function pointers with a row for each dtype.
+#pragma once
+
+#include <tapegrad/tensor/dtype.hpp>
+#include <tapegrad/tensor/isa.hpp>
+
+namespace tapegrad::kernels {
+
+// A plain array, because std::array's members would be compiled into every kernel object.
+template <class Row>
+using ByDType = Row[3];  // NOLINT(modernize-avoid-c-arrays)
+
+}  // namespace tapegrad::kernels
+
+#if defined(__x86_64__)
+#define TAPEGRAD_ACTIVE(table)                 \
+  (active_isa() == Isa::avx512 ? avx512::table \
+                               : (active_isa() == Isa::avx2 ? avx2::table : baseline::table))
+#else
+#define TAPEGRAD_ACTIVE(table) baseline::table
+#endif
+
+// Declares the three copies of a table, and `table(dtype)`, which returns the row to use.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define TAPEGRAD_KERNEL_TABLE(Row, table) \
+  namespace baseline {                    \
+  extern const ByDType<Row> table;        \
+  }                                       \
+  namespace avx2 {                        \
+  extern const ByDType<Row> table;        \
+  }                                       \
+  namespace avx512 {                      \
+  extern const ByDType<Row> table;        \
+  }                                       \
+  inline const Row& table(DType dtype) { return TAPEGRAD_ACTIVE(table)[static_cast<int>(dtype)]; }
+// NOLINTEND(bugprone-macro-parentheses)
