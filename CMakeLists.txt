@@ -1,0 +1,52 @@
+# The build: the library, and, when this is the top project, the command, examples and tests.
+cmake_minimum_required(VERSION 3.21...3.25)
+project(tapegrad VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "A minimal autograd tensor framework")
+
+option(TAPEGRAD_OPENMP "Spread large work over threads with OpenMP" ON)
+option(TAPEGRAD_WERROR "Treat compiler warnings as errors" OFF)
+option(TAPEGRAD_TOOLS "Build the tapegrad command" ${PROJECT_IS_TOP_LEVEL})
+option(TAPEGRAD_INSTALL "Add the install and cpack rules" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests and examples" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+# These hold for this directory and those below it, so a parent project never sees them.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${TAPEGRAD_WERROR}>:-Werror>)
+
+macro(tapegrad_add_landed)
+  foreach(folder ${ARGN})
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)
+    if(found)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endmacro()
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
+
+# The examples share these parts of tools/, which need none of the command's dependencies.
+if(TAPEGRAD_TOOLS OR (PROJECT_IS_TOP_LEVEL AND BUILD_TESTING))
+  tapegrad_add_include_root(tools)
+  add_library(tapegrad_tools_headers INTERFACE)
+  target_include_directories(tapegrad_tools_headers INTERFACE ${roots}/tools)
+  tapegrad_add_landed(tools/plot tools/lab)
+endif()
+if(TAPEGRAD_TOOLS)
+  tapegrad_add_landed(tools/explorer tools)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  tapegrad_add_landed(examples tests docs bench)
+endif()
+if(TAPEGRAD_INSTALL)
+  include(cmake/install.cmake)
+endif()

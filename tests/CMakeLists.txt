@@ -1,0 +1,57 @@
+# One program for each folder here: the target test_nn builds tests/nn/*.cpp.
+tapegrad_require_headers(Catch2 Catch2::Catch2 catchorg/Catch2 v2.13.10 single_include)
+
+# The work is done in the library, and tests compile several times faster unoptimised.
+add_compile_options(-O0)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC
+  tapegrad::tapegrad Catch2::Catch2 xtl xtensor nlohmann_json::nlohmann_json)
+
+# Builds test_<name> from the sources that follow the name. With EACH_ISA, CTest runs it once on
+# each instruction set, and skips those that the CPU lacks.
+function(tapegrad_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test EACH_ISA "" "")
+  add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
+  target_link_libraries(test_${name} PRIVATE test_support)
+  if(NOT test_EACH_ISA)
+    add_test(NAME ${name} COMMAND test_${name})
+    return()
+  endif()
+  foreach(isa IN LISTS instruction_sets)
+    add_test(NAME ${name}/${isa} COMMAND test_${name})
+    set_tests_properties(${name}/${isa} PROPERTIES ENVIRONMENT TAPEGRAD_ISA=${isa} SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM folders support package fuzz)
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  elseif(sources AND folder IN_LIST layers)
+    tapegrad_add_test(${folder} EACH_ISA ${sources})
+  elseif(sources AND (TAPEGRAD_TOOLS OR NOT folder STREQUAL tools))
+    tapegrad_add_test(${folder} ${sources})
+  endif()
+endforeach()
+
+if(TARGET test_tools)
+  target_link_libraries(test_tools PRIVATE tapegrad_plot $<TARGET_NAME_IF_EXISTS:tapegrad_lab>
+    $<TARGET_NAME_IF_EXISTS:tapegrad_explorer> $<TARGET_NAME_IF_EXISTS:tapegrad_tools>)
+endif()
+if(TARGET test_examples)
+  target_link_libraries(test_examples PRIVATE tapegrad_plot $<TARGET_NAME_IF_EXISTS:tapegrad_lab>)
+  target_include_directories(test_examples PRIVATE ${PROJECT_SOURCE_DIR})
+endif()
+
+foreach(isa avx2 avx512)
+  if(TARGET tapegrad_${isa})
+    add_test(NAME kernel_symbols/${isa} COMMAND ${CMAKE_COMMAND}
+      -DNM=${CMAKE_NM} -DISA=${isa} "-DOBJECTS=$<TARGET_OBJECTS:tapegrad_${isa}>"
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/kernel_symbols.cmake)
+  endif()
+endforeach()
