@@ -1,0 +1,48 @@
+// What all optimisers share: the step over all parameters, their running averages, and files.
+#pragma once
+
+#include <tapegrad/autograd/state.hpp>
+#include <tapegrad/autograd/tensor.hpp>
+#include <tapegrad/tensor/update_rule.hpp>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace tapegrad::optim {
+
+/// The base of SGD, Adam, AdamW and RMSprop. It can be moved, but not copied.
+class Optimizer : public Stateful {
+ public:
+  Optimizer(Optimizer&&) = default;
+  Optimizer& operator=(Optimizer&&) = default;
+
+  /// Makes every gradient undefined, ready for the next `backward`.
+  void zero_grad();
+  /// Updates each parameter that has a gradient. If it throws, no parameter has changed.
+  void step();
+
+  /// The learning rate.
+  [[nodiscard]] double lr() const { return rule_.lr; }
+  /// Changes the learning rate.
+  void set_lr(double lr);
+
+  [[nodiscard]] StateDict state_dict() const override;
+  [[nodiscard]] Commit prepare_load(const StateDict& state) override;
+
+ protected:
+  Optimizer(const Tensors& parameters, const kernels::UpdateRule& rule);
+
+ private:
+  // One parameter and what the optimiser remembers about it.
+  struct Slot {
+    Tensor parameter;
+    std::int64_t steps = 0;
+    std::array<Tensor, 3> moments = {};  // undefined where the rule needs none
+  };
+
+  kernels::UpdateRule rule_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace tapegrad::optim
