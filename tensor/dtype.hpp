@@ -29,6 +29,11 @@ template <class T>
 inline constexpr DType dtype_of = std::integral<T> ? int64
                                                    : (std::same_as<T, float> ? float32 : float64);
 
+// The C++ type of the elements of dtype_of<T>.
+template <class T>
+using Stored = std::conditional_t<std::integral<T>, std::int64_t,
+                                  std::conditional_t<std::same_as<T, float>, float, double>>;
+
 /// Calls `work.operator()<T>()` with the C++ type T of `dtype`.
 template <class Work>
 decltype(auto) with_type(DType dtype, const Work& work) {

@@ -1,0 +1,148 @@
+// How an op joins the graph. Every op computes its value, and hands `record` a backward rule:
+//
+//   return record("mul", product, {a, b}, Saves::inputs, [](Backward& pass) {
+//     if (pass.needs(0)) pass.give(0, pass.g * pass.x[1]);
+//     if (pass.needs(1)) pass.give(1, pass.g * pass.x[0]);
+//   });
+//
+// A rule is made of ops, so it can itself be recorded, and that gives derivatives of any order.
+// When `is_grad_enabled()` is false inside a rule, it may call a fused kernel instead.
+#pragma once
+
+#include <tapegrad/autograd/modes.hpp>
+#include <tapegrad/autograd/tensor.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace tapegrad {
+
+// Which values a rule reads. Writing to one of them before backward is an error.
+enum class Saves : std::uint8_t { nothing, first_input, inputs, output, inputs_and_output };
+
+// What a rule is given: the op's inputs x, its output y, and the gradient g that arrived at y.
+class Backward {
+ public:
+  const std::span<const Tensor> x;
+  const Tensor& y;
+  const Tensor& g;
+
+  Backward(const Tensor& output, const Tensor& gradient);
+
+  // Whether anyone is waiting for input i's gradient. A rule runs only if some input is needed.
+  [[nodiscard]] bool needs(std::size_t i) const {
+    const Mark& mark = x[i].node().mark;
+    return mark.tape == y.node().mark.tape && (mark.wanted || mark.runs);
+  }
+
+  // Adds to input i's gradient. If that input was broadcast, the gradient is summed to its shape.
+  void give(std::size_t i, Tensor gradient) const;
+
+  // An array shaped like g for an elementwise kernel's result: g's own memory, if no one else needs
+  // it. The rule must not read g after that kernel.
+  [[nodiscard]] Array spare() const {
+    return g.is_exclusive() ? g.array() : Array("backward", g.shape(), g.dtype());
+  }
+};
+
+// One recorded op: its inputs and its rule.
+struct Op : pool::Pooled {
+  Op() = default;
+  Op(const Op&) = delete;
+  Op& operator=(const Op&) = delete;
+  virtual ~Op() = default;
+
+  virtual void backward(Backward& pass) const = 0;
+  [[nodiscard]] std::span<const Tensor> inputs() const { return {first_input, input_count}; }
+
+  // Versions only grow, so their sum changes if any saved value is written.
+  [[nodiscard]] std::uint32_t sum_of_versions(const Node& output) const {
+    const bool with_output = saves == Saves::output || saves == Saves::inputs_and_output;
+    std::uint32_t sum = with_output ? output.version() : 0;
+    if (saves == Saves::nothing || saves == Saves::output) return sum;
+    if (saves == Saves::first_input) return first_input->node().version();
+    for (const Tensor& input : inputs()) sum += input.node().version();
+    return sum;
+  }
+
+  const char* name = nullptr;
+  const Tensor* first_input = nullptr;
+  std::uint32_t input_count = 0;
+  std::uint32_t recorded_versions = 0;
+  Saves saves = Saves::nothing;
+};
+
+template <class Inputs, class Rule>
+struct OpWithRule final : Op {
+  OpWithRule(Inputs&& inputs, Rule&& backward_rule)
+      : rule(std::move(backward_rule)), held(std::move(inputs)) {
+    first_input = held.data();
+    input_count = static_cast<std::uint32_t>(held.size());
+  }
+  void backward(Backward& pass) const override { rule(pass); }
+
+  [[no_unique_address]] Rule rule;
+  Inputs held;
+};
+
+// Makes `op` the origin of `output`, which then owns it.
+inline void attach(const Tensor& output, Op* op, const char* name, Saves saves) {
+  Node& node = output.node();
+  node.op = op;
+  node.requires_grad = true;
+  op->name = name;
+  op->saves = saves;
+  op->recorded_versions = op->sum_of_versions(node);
+}
+
+// Throws if `value` is not finite. `what` is "value" or "gradient".
+void check_finite(const char* op, const char* what, const Tensor& value,
+                  std::span<const Tensor> inputs);
+
+// Names an input without copying its handle, which is needed only if the op is recorded.
+struct Input {
+  Input(const Tensor& input) : tensor(input) {}
+  const Tensor& tensor;
+};
+
+template <std::size_t count>
+using InputList = Input[count];  // NOLINT(modernize-avoid-c-arrays): braces deduce its length
+
+// Wraps `value` in a tensor and, if a gradient can flow to an input, remembers the rule.
+// The rule must not capture the output, which would then own itself; it is given as `pass.y`.
+template <std::size_t count, class Rule>
+Tensor record(const char* name, Array&& value, const InputList<count>& inputs, Saves saves,
+              Rule rule) {
+  Tensor output(std::move(value));
+  const auto handles = [&]<std::size_t... i>(std::index_sequence<i...>) {
+    return std::array<Tensor, count>{inputs[i].tensor...};
+  };
+  constexpr auto each = std::make_index_sequence<count>{};
+  if (modes.detecting_anomalies) check_finite(name, "value", output, handles(each));
+
+  bool gradient_flows = false;
+  for (const Input& input : inputs) gradient_flows |= input.tensor.requires_grad();
+  if (gradient_flows && modes.recording) {
+    attach(output, new OpWithRule(handles(each), std::move(rule)), name, saves);
+  }
+  return output;
+}
+
+// The same for any number of inputs.
+template <class Rule>
+Tensor record_many(const char* name, Array&& value, const Tensors& inputs, Saves saves, Rule rule) {
+  Tensor output(std::move(value));
+  if (modes.detecting_anomalies) check_finite(name, "value", output, inputs);
+
+  bool gradient_flows = false;
+  for (const Tensor& input : inputs) gradient_flows |= input.requires_grad();
+  if (gradient_flows && modes.recording) {
+    attach(output, new OpWithRule(Tensors(inputs), std::move(rule)), name, saves);
+  }
+  return output;
+}
+
+}  // namespace tapegrad
