@@ -1,6 +1,13 @@
 # One program for each source file here. The target example_xor builds examples/xor.
 add_custom_target(examples)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+
+find_package(ZLIB QUIET)
+if(NOT ZLIB_FOUND)
+  message(STATUS "zlib is not installed: leaving out the Fashion-MNIST example")
+  list(FILTER sources EXCLUDE REGEX "fashion_mnist.cpp$")
+endif()
+
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
@@ -9,3 +16,8 @@ foreach(source IN LISTS sources)
     tapegrad::tapegrad tapegrad_plot $<TARGET_NAME_IF_EXISTS:tapegrad_lab>)
   add_dependencies(examples example_${name})
 endforeach()
+
+target_link_libraries(example_xtensor_interop PRIVATE xtl xtensor)
+if(TARGET example_fashion_mnist)
+  target_link_libraries(example_fashion_mnist PRIVATE ZLIB::ZLIB)
+endif()
