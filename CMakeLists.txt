@@ -29,7 +29,9 @@ macro(tapegrad_add_landed)
   endforeach()
 endmacro()
 
-include(GNUInstallDirs)
+if(TAPEGRAD_INSTALL)
+  include(GNUInstallDirs)
+endif()
 include(cmake/dependencies.cmake)
 include(cmake/library.cmake)
 

@@ -32,6 +32,8 @@ function(tapegrad_add_part name)
   target_link_libraries(${name} PRIVATE ${runtime} xsimd xtl xtensor nlohmann_json::nlohmann_json)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
   target_compile_options(${name} PRIVATE
+    # A parent project that names no build type still gets a fast library.
+    $<$<STREQUAL:$<CONFIG>,>:-O2>
     # Arithmetic happens as written, whatever flags a parent project has.
     -fno-fast-math -ffp-contract=off -fno-math-errno
     # Calls and thread-local variables cost no more than they would in an executable.
@@ -67,6 +69,11 @@ foreach(isa IN LISTS instruction_sets)
     target_compile_options(tapegrad_${isa} PRIVATE ${${isa}_flags} $<$<NOT:$<CONFIG:Release>>:-O2>)
   endif()
 endforeach()
+
+# Editors and clang-tidy read each kernel once.
+if(TARGET tapegrad_avx2)
+  set_target_properties(tapegrad_baseline tapegrad_avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endif()
 
 # <tapegrad/tapegrad.hpp> includes each header at the top of a layer that needs no other library.
 set(TAPEGRAD_INCLUDES "")

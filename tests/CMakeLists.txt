@@ -6,28 +6,34 @@ add_compile_options(-O0)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
-target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+file(CONFIGURE OUTPUT generated/support/source_dir.hpp
+  CONTENT "#define TAPEGRAD_SOURCE_DIR \"${PROJECT_SOURCE_DIR}\"\n")
+target_include_directories(test_support PUBLIC . ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(test_support PUBLIC
   tapegrad::tapegrad Catch2::Catch2 xtl xtensor nlohmann_json::nlohmann_json)
 
-# Builds test_<name> from the sources that follow the name. With EACH_ISA, CTest runs it once on
-# each instruction set, and skips those that the CPU lacks.
+# Builds test_<name> from the sources that follow the name. EACH_ISA marks a test of the core: CTest
+# runs it once on each instruction set, and skips those that the CPU lacks.
+add_custom_target(core_tests)
 function(tapegrad_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test EACH_ISA "" "")
   add_executable(test_${name} ${test_UNPARSED_ARGUMENTS})
   target_link_libraries(test_${name} PRIVATE test_support)
   if(NOT test_EACH_ISA)
     add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES LABELS ${name})
     return()
   endif()
+  add_dependencies(core_tests test_${name})
   foreach(isa IN LISTS instruction_sets)
     add_test(NAME ${name}/${isa} COMMAND test_${name})
-    set_tests_properties(${name}/${isa} PROPERTIES ENVIRONMENT TAPEGRAD_ISA=${isa} SKIP_RETURN_CODE 77)
+    set_tests_properties(${name}/${isa} PROPERTIES
+      LABELS core ENVIRONMENT TAPEGRAD_ISA=${isa} SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
-list(REMOVE_ITEM folders support package fuzz)
+list(REMOVE_ITEM folders support package)
 foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
@@ -53,5 +59,6 @@ foreach(isa avx2 avx512)
     add_test(NAME kernel_symbols/${isa} COMMAND ${CMAKE_COMMAND}
       -DNM=${CMAKE_NM} -DISA=${isa} "-DOBJECTS=$<TARGET_OBJECTS:tapegrad_${isa}>"
       -P ${CMAKE_CURRENT_SOURCE_DIR}/kernel_symbols.cmake)
+    set_tests_properties(kernel_symbols/${isa} PROPERTIES LABELS core)
   endif()
 endforeach()
