@@ -11,6 +11,7 @@ namespace tapegrad::formulas {
 // x / (1 + |x|)
 struct Softsign {
   static constexpr auto name = "softsign";
+  static constexpr auto module_name = "Softsign";
 
   template <Lanes B>
   B value(B x) const {
@@ -39,6 +40,7 @@ B square_of_one_plus(B e) {
 // 1 / (1 + exp(-x))
 struct Sigmoid {
   static constexpr auto name = "sigmoid";
+  static constexpr auto module_name = "Sigmoid";
 
   template <Lanes B>
   B value(B x) const {
@@ -58,6 +60,7 @@ struct Sigmoid {
 
 struct Tanh {
   static constexpr auto name = "tanh";
+  static constexpr auto module_name = "Tanh";
 
   // tanh |x| = -m / (m + 2), where m = exp(-2 |x|) - 1.
   template <Lanes B>
@@ -78,6 +81,7 @@ struct Tanh {
 // x - tanh(x)
 struct Tanhshrink {
   static constexpr auto name = "tanhshrink";
+  static constexpr auto module_name = "Tanhshrink";
 
   // Near 0 the two terms cancel. Further out, |x| - tanh |x| = (|x| - 1) + 2 sigmoid(-2 |x|).
   template <Lanes B>
@@ -99,6 +103,7 @@ struct Tanhshrink {
 // log(sigmoid(x))
 struct LogSigmoid {
   static constexpr auto name = "log_sigmoid";
+  static constexpr auto module_name = "LogSigmoid";
 
   // min(x, 0) - log(1 + exp(-|x|))
   template <Lanes B>
@@ -115,6 +120,7 @@ struct LogSigmoid {
 // log(1 + exp(beta x)) / beta, or x where beta x > threshold
 struct Softplus {
   static constexpr auto name = "softplus";
+  static constexpr auto module_name = "Softplus";
   static constexpr ParameterNames parameter_names{"beta", "threshold"};
   double beta = 1;
   double threshold = 20;
@@ -169,6 +175,7 @@ struct Softplus {
 // x if x > 0, else alpha (exp(x) - 1)
 struct Elu {
   static constexpr auto name = "elu";
+  static constexpr auto module_name = "ELU";
   static constexpr ParameterNames parameter_names{"alpha"};
   double alpha = 1;
 
@@ -194,6 +201,7 @@ struct Elu {
 // gain * elu(x, alpha), with the constants that keep a layer's mean at 0 and its variance at 1
 struct Selu {
   static constexpr auto name = "selu";
+  static constexpr auto module_name = "SELU";
   static constexpr double gain = 1.0507009873554804934;
   static constexpr double gain_alpha = 1.7580993408473768599;
 
@@ -214,6 +222,7 @@ struct Selu {
 // x if x > 0, else alpha (exp(x / alpha) - 1)
 struct Celu {
   static constexpr auto name = "celu";
+  static constexpr auto module_name = "CELU";
   static constexpr ParameterNames parameter_names{"alpha"};
   double alpha = 1;
 

@@ -7,6 +7,7 @@
 //
 // And, where needed:
 //
+//   module_name       how its module prints, if that differs from `name`
 //   curvature(x)      the second derivative on a Tensor, if `slope` takes only batches
 //   piecewise_linear  true if the second derivative is 0, so that `curvature` can be left out
 //   one or two double members, with their defaults: the parameters, already rounded to x's dtype
@@ -20,7 +21,7 @@
 
 namespace tapegrad::formulas {
 
-// One formula uses another through these two. autograd/pointwise.cpp has the pair for Tensors.
+// One formula uses another through these two. autograd/formula_op.hpp has the pair for Tensors.
 template <class Formula, Lanes B>
 B value_of(const Formula& formula, B x) {
   return formula.value(x);
@@ -39,6 +40,11 @@ Tensor tail_clamped(const Tensor& x) {
 
 template <class Formula>
 concept PiecewiseLinear = Formula::piecewise_linear;
+
+template <class Formula, class Tensor>
+concept HasCurvature = requires(Formula formula, Tensor x) {
+  formula.curvature(x);
+};
 
 template <class Formula>
 inline constexpr int parameter_count = sizeof(Formula) / sizeof(double);
@@ -63,7 +69,7 @@ Formula with_parameters([[maybe_unused]] Parameters parameters) {
 }
 
 template <class Formula>
-Parameters parameters_of([[maybe_unused]] const Formula& formula) {
+constexpr Parameters parameters_of([[maybe_unused]] const Formula& formula) {
   if constexpr (parameter_count<Formula> == 0) {
     return {};
   } else if constexpr (parameter_count<Formula> == 1) {

@@ -24,6 +24,7 @@ B sigmoid_gated_slope(B x, B t, const Exponential<B>& decayed) {
 // x * sigmoid(x)
 struct Silu {
   static constexpr auto name = "silu";
+  static constexpr auto module_name = "SiLU";
 
   template <Lanes B>
   B value(B x) const {
@@ -44,6 +45,7 @@ struct Silu {
 // x * Phi(x), where Phi is the normal distribution function
 struct Gelu {
   static constexpr auto name = "gelu";
+  static constexpr auto module_name = "GELU";
   static constexpr double peak = std::numbers::inv_sqrtpi / std::numbers::sqrt2;  // phi(0)
 
   // relu(x) - a Phi(-a), where a = |x|. The small terms are summed before the leading 1 joins them.
@@ -77,6 +79,7 @@ struct Gelu {
 // which does not cancel.
 struct GeluTanh {
   static constexpr auto name = "gelu_tanh";
+  static constexpr auto module_name = "GELUTanh";
   static constexpr double linear = 1.5957691216057308;  // z = linear x + cubic x^3
   static constexpr double cubic = 0.07135481627260025;
 
@@ -124,6 +127,7 @@ struct GeluTanh {
 // e (2 + e) / (2 + 2 e + e^2) on the left, and (1 + 2 e) / (1 + 2 e + 2 e^2) on the right.
 struct Mish {
   static constexpr auto name = "mish";
+  static constexpr auto module_name = "Mish";
 
   // The gate is e (1 - c) on the left and 1 - c on the right, for a c of at most 0.4.
   template <Lanes B>

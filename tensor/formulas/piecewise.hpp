@@ -10,6 +10,7 @@ namespace tapegrad::formulas {
 // max(x, 0)
 struct Relu {
   static constexpr auto name = "relu";
+  static constexpr auto module_name = "ReLU";
   static constexpr bool piecewise_linear = true;
 
   template <Lanes B>
@@ -25,6 +26,7 @@ struct Relu {
 // x if x > 0, else negative_slope * x
 struct LeakyRelu {
   static constexpr auto name = "leaky_relu";
+  static constexpr auto module_name = "LeakyReLU";
   static constexpr bool piecewise_linear = true;
   static constexpr ParameterNames parameter_names{"negative_slope"};
   double negative_slope = 0.01;
@@ -46,6 +48,7 @@ struct LeakyRelu {
 // x held between min and max
 struct Hardtanh {
   static constexpr auto name = "hardtanh";
+  static constexpr auto module_name = "Hardtanh";
   static constexpr bool piecewise_linear = true;
   static constexpr ParameterNames parameter_names{"min", "max"};
   double min = -1;
@@ -68,6 +71,7 @@ struct Hardtanh {
 // x held between 0 and 6
 struct Relu6 {
   static constexpr auto name = "relu6";
+  static constexpr auto module_name = "ReLU6";
   static constexpr bool piecewise_linear = true;
 
   template <Lanes B>
@@ -83,6 +87,7 @@ struct Relu6 {
 // x if x > threshold, else the replacement
 struct Threshold {
   static constexpr auto name = "threshold";
+  static constexpr auto module_name = "Threshold";
   static constexpr bool piecewise_linear = true;
   static constexpr ParameterNames parameter_names{"threshold", "value"};
   double threshold = 1;
@@ -104,6 +109,7 @@ struct Threshold {
 // x if |x| > lambda, else 0
 struct Hardshrink {
   static constexpr auto name = "hardshrink";
+  static constexpr auto module_name = "Hardshrink";
   static constexpr bool piecewise_linear = true;
   static constexpr ParameterNames parameter_names{"lambda"};
   double lambda = 0.5;
@@ -124,6 +130,7 @@ struct Hardshrink {
 // x moved towards 0 by lambda, and no further than 0
 struct Softshrink {
   static constexpr auto name = "softshrink";
+  static constexpr auto module_name = "Softshrink";
   static constexpr bool piecewise_linear = true;
   static constexpr ParameterNames parameter_names{"lambda"};
   double lambda = 0.5;
@@ -144,6 +151,7 @@ struct Softshrink {
 // relu6(x + 3) / 6
 struct Hardsigmoid {
   static constexpr auto name = "hardsigmoid";
+  static constexpr auto module_name = "Hardsigmoid";
   static constexpr bool piecewise_linear = true;
 
   template <Lanes B>
@@ -159,6 +167,7 @@ struct Hardsigmoid {
 // x * hardsigmoid(x)
 struct Hardswish {
   static constexpr auto name = "hardswish";
+  static constexpr auto module_name = "Hardswish";
 
   template <Lanes B>
   B value(B x) const {
