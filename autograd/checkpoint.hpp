@@ -30,6 +30,8 @@ class Checkpoint : public Stateful {
   [[nodiscard]] Commit prepare_load(const StateDict& state) override;
 
  private:
+  [[nodiscard]] StateDict own_state() const;
+
   std::map<std::string, Stateful*> parts_;
 };
 

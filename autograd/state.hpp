@@ -16,6 +16,8 @@ struct StateDict {
 
   /// The tensor of that name. Throws if there is none, or if it has another shape.
   [[nodiscard]] const Tensor& at(const std::string& name, const Shape& shape) const;
+  /// The rank-0 int64 tensor of that name, as a number. Throws unless it is between 0 and 2^53.
+  [[nodiscard]] int64_t count(const std::string& name) const;
 };
 
 /// Anything that `save` and `load` work on: a module, an optimiser, a schedule, a checkpoint.

@@ -3,7 +3,6 @@
 
 #include <tapegrad/nn/module.hpp>
 
-#include <cstdint>
 #include <string>
 
 namespace tapegrad::nn {
@@ -11,7 +10,7 @@ namespace tapegrad::nn {
 /// y = x weight^T + bias. Both start uniform within 1 / sqrt(in), as in PyTorch.
 class Linear : public Module {
  public:
-  Linear(std::int64_t in, std::int64_t out, bool bias = true);
+  Linear(Integer in, Integer out, bool bias = true);
 
   /// Of shape [out, in]. To set it, call `weight.copy_(values)` under NoGrad.
   Tensor weight;
@@ -20,6 +19,10 @@ class Linear : public Module {
 
   [[nodiscard]] Tensor forward(const Tensor& x) const override;
   [[nodiscard]] std::string describe() const override;
+
+ private:
+  Tensor registered_weight_;
+  Tensor registered_bias_;
 };
 
 }  // namespace tapegrad::nn

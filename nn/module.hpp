@@ -118,3 +118,10 @@ std::ostream& operator<<(std::ostream& out, const Module& module);
 [[nodiscard]] std::string spell_call(const std::string& name, const std::vector<double>& arguments);
 
 }  // namespace tapegrad::nn
+
+namespace tapegrad {
+
+/// Reads a safetensors file into the parameters of `model`, in place: all of them, or none.
+void load(const nn::Module& model, const std::string& path);
+
+}  // namespace tapegrad

@@ -39,9 +39,16 @@ class Optimizer : public Stateful {
     Tensor parameter;
     std::int64_t steps = 0;
     std::array<Tensor, 3> moments = {};  // undefined where the rule needs none
+    Tensor packed_parameter = {};        // contiguous copies, made only of what is not contiguous
+    Tensor packed_gradient = {};
   };
 
+  void prepare(Slot& slot) const;
+  void update(Slot& slot);
+  static StateDict state_of(const kernels::UpdateRule& rule, const std::vector<Slot>& slots);
+
   kernels::UpdateRule rule_;
+  kernels::StepFactors factors_;  // kept from one parameter to the next, to save two pow calls
   std::vector<Slot> slots_;
 };
 

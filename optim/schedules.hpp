@@ -32,7 +32,7 @@ class Schedule : public Stateful {
 /// Multiplies the rate by `gamma` every `step_size` steps.
 class StepLR : public Schedule {
  public:
-  StepLR(Optimizer& optimizer, std::int64_t step_size, double gamma = 0.1);
+  StepLR(Optimizer& optimizer, Integer step_size, double gamma = 0.1);
 
  private:
   [[nodiscard]] double lr_after(std::int64_t steps, double initial, double present) const override;
@@ -44,7 +44,7 @@ class StepLR : public Schedule {
 /// Lowers the rate to `eta_min` along half a cosine wave of `t_max` steps.
 class CosineAnnealingLR : public Schedule {
  public:
-  CosineAnnealingLR(Optimizer& optimizer, std::int64_t t_max, double eta_min = 0);
+  CosineAnnealingLR(Optimizer& optimizer, Integer t_max, double eta_min = 0);
 
  private:
   [[nodiscard]] double lr_after(std::int64_t steps, double initial, double present) const override;

@@ -24,4 +24,11 @@ struct UpdateRule {
   bool maximize = false;
 };
 
+// What depends on t, the number of the step, counted from 1.
+struct StepFactors {
+  std::int64_t t = 0;
+  double mean_correction = 1;  // 1 / (1 - beta1^t)
+  double root_correction = 1;  // 1 / sqrt(1 - beta2^t)
+};
+
 }  // namespace tapegrad::kernels
