@@ -16,7 +16,7 @@ std::string first_names(const StateDict& state) {
   int count = 0;
   for (const auto& [name, tensor] : state.tensors) {
     if (++count > 6) return names + ", ...";
-    names += (count > 1 ? ", '" : "'") + name + "'";
+    names.append(count > 1 ? ", '" : "'").append(name).append("'");
   }
   return count > 0 ? names : "no tensors";
 }

@@ -22,13 +22,13 @@ constexpr int pixels = 28 * 28;
 
 // An IDX file is a header and then one byte for each value.
 template <class T>
-tg::Tensor read_idx(const std::string& path, int header, const tg::Shape& shape) {
+tg::Tensor read_idx(const std::string& path, int header, int count) {
   gzFile file = gzopen(path.c_str(), "rb");
   if (file == nullptr) tg::fail(path, "cannot open it; install dataset-fashion-mnist");
-  std::vector<std::uint8_t> bytes(header + shape.numel());
+  std::vector<std::uint8_t> bytes(header + count);
   const bool whole = gzfread(bytes.data(), bytes.size(), 1, file) == 1 && gzgetc(file) == -1;
   if (gzclose(file) != Z_OK || !whole) tg::fail(path, "it is damaged, or not Fashion-MNIST");
-  return tg::from_vector(std::vector<T>(bytes.begin() + header, bytes.end()), shape);
+  return tg::from_vector(std::vector<T>(bytes.begin() + header, bytes.end()));
 }
 
 struct Data {
@@ -37,8 +37,9 @@ struct Data {
 };
 
 Data read_data(const std::string& prefix, int count) {
-  const tg::Tensor images = read_idx<float>(prefix + "-images-idx3-ubyte.gz", 16, {count, pixels});
-  return {images / 255, read_idx<std::int64_t>(prefix + "-labels-idx1-ubyte.gz", 8, {count})};
+  const tg::Tensor images = read_idx<float>(prefix + "-images-idx3-ubyte.gz", 16, count * pixels);
+  return {images.reshape({count, pixels}) / 255,
+          read_idx<std::int64_t>(prefix + "-labels-idx1-ubyte.gz", 8, count)};
 }
 
 void train(const nn::Module& model, const Data& data) {

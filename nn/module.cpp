@@ -33,6 +33,18 @@ struct Module::State {
     for (const auto& [name, child] : children) child.state_->walk(visit, prefix + name + ".");
   }
 
+  // Parameters or buffers. A shared one comes under its first key.
+  Named<Tensor> distinct(Named<Tensor> State::*kind) {
+    Named<Tensor> named;
+    std::set<const Node*> seen;
+    walk([&](const State& state, const std::string& prefix) {
+      for (const auto& [name, tensor] : state.*kind) {
+        if (seen.insert(&tensor.node()).second) named.emplace_back(prefix + name, tensor);
+      }
+    });
+    return named;
+  }
+
   // Parameters and buffers. A shared one comes under each of its keys.
   Named<Tensor> all_tensors() {
     Named<Tensor> all;
@@ -71,16 +83,9 @@ void Module::add_child(const std::string& name, const AnyModule& child) {
   state_->children.emplace_back(name, child);
 }
 
-Named<Tensor> Module::named_parameters() const {
-  Named<Tensor> named;
-  std::set<const Node*> seen;
-  state_->walk([&](const State& state, const std::string& prefix) {
-    for (const auto& [name, parameter] : state.parameters) {
-      if (seen.insert(&parameter.node()).second) named.emplace_back(prefix + name, parameter);
-    }
-  });
-  return named;
-}
+Named<Tensor> Module::named_parameters() const { return state_->distinct(&State::parameters); }
+
+Named<Tensor> Module::named_buffers() const { return state_->distinct(&State::buffers); }
 
 Tensors Module::parameters() const {
   Tensors all;

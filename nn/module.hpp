@@ -33,6 +33,8 @@ class Module : public Stateful {
   [[nodiscard]] Tensors parameters() const;
   /// The same under PyTorch's keys, such as "0.weight".
   [[nodiscard]] Named<Tensor> named_parameters() const;
+  /// Every buffer under its key, its children's too.
+  [[nodiscard]] Named<Tensor> named_buffers() const;
   /// The number of elements in all parameters.
   [[nodiscard]] std::int64_t parameter_count() const;
   /// The modules registered directly in this one.
