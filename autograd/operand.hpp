@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tapegrad/autograd/tensor.hpp>
+#include <tapegrad/tensor/source.hpp>
 
 namespace tapegrad {
 
@@ -10,6 +11,8 @@ struct Operand {
   Operand(const Tensor& value) : tensor(&value) {}
   template <Arithmetic T>
   Operand(T value) : number(value) {}
+
+  operator Source() const { return tensor != nullptr ? Source(tensor->array()) : Source(number); }
 
   const Tensor* tensor = nullptr;
   Number number = 0;

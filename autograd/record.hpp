@@ -24,18 +24,14 @@ namespace tapegrad {
 enum class Saves : std::uint8_t { nothing, first_input, inputs, output, inputs_and_output };
 
 // What a rule is given: the op's inputs x, its output y, and the gradient g that arrived at y.
-class Backward {
- public:
-  const std::span<const Tensor> x;
+struct Backward {
+  std::span<const Tensor> x;
   const Tensor& y;
   const Tensor& g;
 
-  Backward(const Tensor& output, const Tensor& gradient);
-
   // Whether anyone is waiting for input i's gradient. A rule runs only if some input is needed.
   [[nodiscard]] bool needs(std::size_t i) const {
-    const Mark& mark = x[i].node().mark;
-    return mark.tape == y.node().mark.tape && (mark.wanted || mark.runs);
+    return x[i].node().mark.needs_gradient(y.node().mark.tape);
   }
 
   // Adds to input i's gradient. If that input was broadcast, the gradient is summed to its shape.

@@ -148,9 +148,14 @@ struct Mark {
   Tensor next;                   // the next node on the tape
   Tensor gradient;               // the sum of what has arrived so far
   std::uint32_t next_input = 0;  // how far the search has got through this node's inputs
-  std::uint16_t tape = 0;        // which tape this is: rules may start tapes of their own
+  std::uint8_t tape = 0;         // which tape this is: a rule may start one of its own
+  bool found = false;            // the search has reached this node
   bool wanted = false;           // the caller asked for this gradient
   bool runs = false;             // a wanted gradient lies behind this node's op
+
+  [[nodiscard]] bool needs_gradient(int on_tape) const {
+    return tape == on_tape && (wanted || runs);
+  }
 };
 
 // A value, and the op that made it. The op holds its inputs, and so the nodes form a graph.

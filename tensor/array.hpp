@@ -71,6 +71,7 @@ class Array {
   }
 
  private:
+  friend class Packed;
   static constexpr int64_t surely_possible = int64_t{1} << 24;
 
   struct Strides : pool::Pooled {

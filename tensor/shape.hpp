@@ -75,6 +75,7 @@ std::ostream& operator<<(std::ostream& out, const Shape& shape);
 
 // NumPy's rule: dims are matched from the end, and a missing dim or one of size 1 is repeated.
 [[nodiscard]] Shape broadcast(const char* op, const Shape& a, const Shape& b);
+void require_broadcasts_to(const char* op, const Shape& from, const Shape& to);
 
 // Any shape, seen from one of its dims, is [outer, length, inner].
 struct AroundAxis {

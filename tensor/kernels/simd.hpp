@@ -75,16 +75,50 @@ template <class T>
 void store(T* to, const Batch<T>& values, int64_t lanes) {
 #if defined(__AVX512F__)
   _mm512_mask_storeu_ps(to, word_mask<T>(lanes), same_bits<__m512>(Register<T>(values)));
-#elif defined(__AVX2__)
-  auto* words = reinterpret_cast<float*>(to);
-  _mm256_maskstore_ps(words, word_mask<T>(lanes), same_bits<__m256>(Register<T>(values)));
 #else
+  // One copy for each bit of `lanes`. AVX2 has a masked store, but it is very slow on AMD's CPUs.
   T padded[width<T>];  // NOLINT(modernize-avoid-c-arrays)
   store(padded, values);
-  for (int64_t i = 0; i < width<T>; ++i) {
-    if (i < lanes) to[i] = padded[i];
+#pragma GCC unroll 4
+  for (int64_t piece = width<T>; piece > 0; piece /= 2) {
+    const int64_t done = lanes & ~(2 * piece - 1);
+    if ((lanes & piece) != 0) std::memcpy(to + done, padded + done, piece * sizeof(T));
   }
 #endif
+}
+
+// The same, with `fill` in the other lanes.
+template <class T>
+Batch<T> load(const T* from, AllLanes /*lanes*/, T /*fill*/) {
+  return load(from);
+}
+
+template <class T>
+Batch<T> load(const T* from, int64_t lanes, T fill) {
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  static constexpr T numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return select(load(numbers) < Batch<T>(static_cast<T>(lanes)), load(from, lanes), Batch<T>(fill));
+}
+
+template <class T>
+T first_lane(const Batch<T>& values) {
+  T lanes[width<T>];  // NOLINT(modernize-avoid-c-arrays)
+  store(lanes, values);
+  return lanes[0];
+}
+
+// Kernels use nothing from <algorithm>: see TAPEGRAD_KERNEL.
+constexpr int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+
+// The larger and the smaller of each pair, or NaN if either is NaN.
+template <class B>
+B larger(const B& a, const B& b) {
+  return select(a == a, select(a > b, a, b), a);  // NOLINT(misc-redundant-expression)
+}
+
+template <class B>
+B smaller(const B& a, const B& b) {
+  return select(a == a, select(a < b, a, b), a);  // NOLINT(misc-redundant-expression)
 }
 
 // Calls work(index, lanes) for each whole batch in [0, count), and then for the rest.

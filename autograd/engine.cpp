@@ -1,0 +1,279 @@
+// The engine: the chain rule, run backward over the graph.
+//
+// 1. Lay the graph out as a tape, on which every node comes before its inputs.
+// 2. Walk the tape. When a node's turn comes, all its users have added to its gradient, so its
+//    rule can pass that gradient on to its inputs.
+// 3. Hand over the gradients that were asked for, and free the graph.
+//
+// Nothing that a user can see changes before step 3, so a rule that throws leaves all as it was.
+// The tape and the search's stack are lists linked through the nodes: neither allocates or
+// recurses.
+#include <tapegrad/autograd/arithmetic.hpp>
+#include <tapegrad/autograd/creation.hpp>
+#include <tapegrad/autograd/engine.hpp>
+#include <tapegrad/autograd/record.hpp>
+#include <tapegrad/autograd/reductions.hpp>
+#include <tapegrad/tensor/copy.hpp>
+#include <tapegrad/tensor/elementwise.hpp>
+#include <tapegrad/tensor/kernels/arithmetic.hpp>
+
+#include <utility>
+#include <vector>
+
+namespace tapegrad {
+namespace {
+
+void push(Tensor& list, Tensor tensor) {
+  tensor.node().mark.next = std::move(list);
+  list = std::move(tensor);
+}
+
+Tensor pop(Tensor& list) {
+  Tensor first = std::move(list);
+  list = std::move(first.node().mark.next);
+  return first;
+}
+
+// sum += term. One gradient may have been handed to several inputs, as in a + b, so it is
+// overwritten only if nothing else holds it.
+void accumulate(Tensor& sum, const Tensor& term) {
+  if (is_grad_enabled() || !sum.is_exclusive()) {
+    sum = sum + term;
+  } else {
+    const Array& total = sum.array();
+    elementwise_into("backward", kernels::arithmetic(total.dtype()).add, total,
+                     {total, term.array()});
+  }
+}
+
+// A gradient leaves the engine with memory of its own, and no graph.
+void make_independent(Tensor& gradient) {
+  if (!gradient.is_exclusive() || gradient.requires_grad()) {
+    gradient = Tensor(copy_of(gradient.array()));
+  }
+}
+
+constinit thread_local int open_tapes = 0;
+
+class Tape {
+ public:
+  explicit Tape(const char* caller) : caller_(caller), id_(open_tapes + 1) {
+    if (id_ > 255) fail(caller, "rules have started 255 backward passes inside one another");
+    ++open_tapes;
+  }
+  Tape(const Tape&) = delete;
+  Tape& operator=(const Tape&) = delete;
+
+  // Wipes the marks. An inner tape frees nothing, because the outer one may still need it.
+  ~Tape() {
+    for (Tensor* list : {&stack_, &ahead_, &behind_}) {
+      while (list->defined()) {
+        const Tensor tensor = pop(*list);
+        Node& node = tensor.node();
+        if (frees_graph_ && id_ == 1 && node.mark.runs) {
+          delete std::exchange(node.op, nullptr);
+          node.released = true;
+        }
+        node.mark = {};
+      }
+    }
+    for (auto& [tensor, mark] : earlier_marks_) tensor.node().mark = std::move(mark);
+    --open_tapes;
+  }
+
+  // Asks for this tensor's gradient. If none is asked for, every leaf's is.
+  void want(const Tensor& x) {
+    if (x.node().mark.tape == id_) return;
+    set_mark_aside(x);
+    x.node().mark.wanted = true;
+    ++wanted_count_;
+  }
+
+  // Step 1, a depth-first search. A node goes on the front of the tape after all its inputs have.
+  void lay_out(const Tensor& y) {
+    find(y);
+    while (stack_.defined()) {
+      Mark& mark = stack_.node().mark;
+      const std::span<const Tensor> inputs = inputs_to_search(stack_.node());
+      if (mark.next_input < inputs.size()) {
+        find(inputs[mark.next_input++]);
+        continue;
+      }
+      for (const Tensor& input : inputs) mark.runs |= input.node().mark.needs_gradient(id_);
+      push(ahead_, pop(stack_));
+    }
+  }
+
+  // Step 2.
+  void run(Tensor upstream, bool create_graph) {
+    const bool detecting_anomalies = modes.detecting_anomalies;
+    const ModeGuard recording(&Modes::recording, create_graph);
+    const ModeGuard inside_rule(&Modes::inside_recorded_rule, create_graph);
+    const ModeGuard quiet(&Modes::detecting_anomalies, false);  // the op is blamed, not its rule
+    if (ahead_.defined()) ahead_.node().mark.gradient = std::move(upstream);
+    while (ahead_.defined()) {
+      push(behind_, pop(ahead_));
+      Mark& mark = behind_.node().mark;
+      if (!mark.runs || !mark.gradient.defined()) continue;
+      const Tensor g = mark.wanted ? mark.gradient : std::move(mark.gradient);
+      apply_rule(behind_, g, detecting_anomalies);
+    }
+  }
+
+  // Step 3 of `backward`. All that can fail is done before any `grad` is replaced.
+  void add_to_leaves() const {
+    const NoGrad no_grad;
+    for_each_gradient([](Node& node) {
+      make_independent(node.mark.gradient);
+      if (node.grad.defined()) accumulate(node.mark.gradient, node.grad);
+    });
+    for_each_gradient([](Node& node) { node.grad = std::move(node.mark.gradient); });
+  }
+
+  void free_graph_at_end() { frees_graph_ = true; }
+
+ private:
+  void find(const Tensor& tensor) {
+    Node& node = tensor.node();
+    if (!node.requires_grad) return;
+    if (node.mark.tape != id_) {
+      if (wanted_count_ > 0 && tensor.is_leaf()) return;
+      if (node.mark.tape != 0) set_mark_aside(tensor);
+      node.mark.tape = id_;
+      node.mark.wanted = wanted_count_ == 0 && (tensor.is_leaf() || node.retains_grad);
+    }
+    if (node.mark.found) return;
+    node.mark.found = true;
+    push(stack_, tensor);
+  }
+
+  [[nodiscard]] std::span<const Tensor> inputs_to_search(const Node& node) const {
+    if (wanted_count_ == 1 && node.mark.wanted) return {};  // nothing else is being looked for
+    if (node.released) {
+      fail(caller_, "an earlier backward has freed this graph; compute the value again, detach() ",
+           "what is carried over, or give the first call {.retain_graph = true}");
+    }
+    return node.op != nullptr ? node.op->inputs() : std::span<const Tensor>{};
+  }
+
+  // Takes over a node's mark, which may be an outer tape's, until this tape ends.
+  void set_mark_aside(const Tensor& tensor) {
+    std::swap(earlier_marks_.emplace_back(tensor, Mark{}).second, tensor.node().mark);
+    tensor.node().mark.tape = id_;
+  }
+
+  void apply_rule(const Tensor& y, const Tensor& g, bool detecting_anomalies) const {
+    const Op& op = *y.node().op;
+    if (op.sum_of_versions(y.node()) != op.recorded_versions) {
+      fail(caller_, "a value that ", op.name,
+           " saved has since been written to, in place or by an ", "optimiser step; call ", caller_,
+           " before the write, or write to a clone()");
+    }
+    Backward pass{.x = op.inputs(), .y = y, .g = g};
+    op.backward(pass);
+    if (!detecting_anomalies) return;
+    for (std::size_t i = 0; i < pass.x.size(); ++i) {
+      const Tensor& gradient = pass.x[i].node().mark.gradient;
+      if (pass.needs(i) && gradient.defined()) check_finite(op.name, "gradient", gradient, pass.x);
+    }
+  }
+
+  template <class Work>
+  void for_each_gradient(const Work& work) const {
+    for (const Tensor* at = &behind_; at->defined(); at = &at->node().mark.next) {
+      if (at->node().mark.wanted && at->node().mark.gradient.defined()) work(at->node());
+    }
+  }
+
+  const char* caller_;
+  int id_;
+  int64_t wanted_count_ = 0;
+  bool frees_graph_ = false;
+  Tensor stack_;   // the search's path from the output
+  Tensor ahead_;   // the tape: nodes that wait for their turn
+  Tensor behind_;  // nodes that have had it
+  std::vector<std::pair<Tensor, Mark>> earlier_marks_;
+};
+
+Tensor starting_gradient(const char* caller, const Tensor& y, const Tensor& upstream) {
+  if (!y.requires_grad()) {
+    fail(caller,
+         "this tensor was not recorded; call requires_grad_() on an input before computing ",
+         "it, and compute it outside NoGrad");
+  }
+  if (!upstream.defined()) {
+    if (y.numel() == 1) return ones_like(y);
+    fail(caller, "the output is ", y.shape(), ", not one number; sum it, or give an upstream ",
+         "gradient of that shape");
+  }
+  require_same_dtype(caller, y.dtype(), upstream.dtype());
+  if (upstream.shape() != y.shape()) {
+    fail(caller, "the output is ", y.shape(), " but the upstream gradient is ", upstream.shape(),
+         "; give it the output's shape");
+  }
+  return upstream;
+}
+
+// Ties a gradient to x, so that it can be differentiated even where it is constant in x.
+Tensor tied_to(const Tensor& x, const Tensor& gradient) {
+  const EnableGrad recording;
+  return record("grad", Array(gradient.array()), {gradient, x}, Saves::nothing, [](Backward& pass) {
+    if (pass.needs(0)) pass.give(0, pass.g);
+    if (pass.needs(1)) pass.give(1, zeros_like(pass.x[1]));
+  });
+}
+
+}  // namespace
+
+void Backward::give(std::size_t i, Tensor gradient) const {
+  if (gradient.shape() != x[i].shape()) gradient = sum_to(gradient, x[i].shape());
+  require_same_dtype("backward", x[i].dtype(), gradient.dtype());
+  Tensor& sum = x[i].node().mark.gradient;
+  if (!sum.defined()) {
+    sum = std::move(gradient);
+    return;
+  }
+  if (!sum.is_exclusive()) std::swap(sum, gradient);
+  accumulate(sum, gradient);
+}
+
+void Tensor::backward() const { backward(BackwardOptions{}); }
+
+void Tensor::backward(const Tensor& upstream) const { backward({.upstream = upstream}); }
+
+void Tensor::backward(const BackwardOptions& options) const {
+  Tensor upstream = starting_gradient("backward", *this, options.upstream);
+  Tape tape("backward");
+  tape.lay_out(*this);
+  tape.run(std::move(upstream), false);
+  tape.add_to_leaves();
+  if (!options.retain_graph) tape.free_graph_at_end();
+}
+
+Tensors grad(const Tensor& y, const Tensors& xs, const GradOptions& options) {
+  Tensor upstream = starting_gradient("grad", y, options.upstream);
+  if (xs.empty()) return {};
+  Tape tape("grad");
+  for (const Tensor& x : xs) {
+    if (!x.requires_grad()) {
+      fail("grad", "input ", &x - xs.data(), " requires no gradient; call requires_grad_() on it ",
+           "before computing the output");
+    }
+    tape.want(x);
+  }
+  tape.lay_out(y);
+  tape.run(std::move(upstream), options.create_graph);
+
+  Tensors gradients;
+  gradients.reserve(xs.size());
+  for (const Tensor& x : xs) {
+    Tensor& gradient = x.node().mark.gradient;
+    if (!gradient.defined()) gradient = zeros_like(x);
+    if (!options.create_graph) make_independent(gradient);
+    gradients.push_back(options.create_graph ? tied_to(x, gradient) : gradient);
+  }
+  if (!options.retain_graph && !options.create_graph) tape.free_graph_at_end();
+  return gradients;
+}
+
+}  // namespace tapegrad

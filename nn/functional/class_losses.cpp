@@ -1,0 +1,81 @@
+// The losses of a choice among classes: nll_loss and cross_entropy.
+#include <tapegrad/autograd/record.hpp>
+#include <tapegrad/autograd/reductions.hpp>
+#include <tapegrad/nn/functional.hpp>
+#include <tapegrad/nn/functional/lines.hpp>
+#include <tapegrad/nn/functional/loss_terms.hpp>
+#include <tapegrad/tensor/indexing.hpp>
+
+#include <limits>
+
+namespace tapegrad::nn::functional {
+namespace {
+
+int class_axis(const char* op, const Tensor& scores) {
+  require_floating(op, scores.dtype());
+  if (scores.dim() == 0) fail(op, "the prediction is []; give it a score for each class");
+  return scores.dim() == 1 ? 0 : 1;
+}
+
+void check_labels(const char* op, const Tensor& scores, int axis, const Tensor& labels) {
+  const Shape expected = scores.shape().without(axis);
+  if (labels.shape() != expected) {
+    fail(op, "prediction is ", scores.shape(), " but target is ", labels.shape(),
+         "; give int64 labels of shape ", expected);
+  }
+  require_indices_below(op, "label", labels.array(), scores.shape()[axis]);
+}
+
+// The usual case, [rows, classes] against labels, as one op. The gradient is softmax - one-hot.
+Tensor cross_entropy_of_rows(const Tensor& logits, const Tensor& labels, Reduction reduction) {
+  constexpr const char* op = "cross_entropy";
+  const AroundAxis rows = around(logits.shape(), 1);
+  const double weight = weight_of_term(reduction, rows.outer);
+  const auto rule = [=](Backward& pass) {
+    const Tensor& x = pass.x[0];
+    const Tensor g = broadcast_to(pass.g, {rows.outer});
+    if (is_grad_enabled()) {
+      return pass.give(0, (g * weight).unsqueeze(1) * balanced_at(pass.x[1], 1, softmax(x, 1)));
+    }
+    pass.give(0, Tensor(over_lines(op, &kernels::Softmax::cross_entropy_gradient,
+                                   {rows, Packed(x.array()).data(), g.array().data(), weight,
+                                    Packed(pass.x[1].array()).data<int64_t>()},
+                                   x.shape(), x.dtype())));
+  };
+  Array terms = over_lines(op, &kernels::Softmax::cross_entropy,
+                           {.shape = rows,
+                            .x = Packed(logits.array()).data(),
+                            .labels = Packed(labels.array()).data<int64_t>()},
+                           labels.shape(), logits.dtype());
+  return record(op, reduced(op, std::move(terms), reduction), {logits, labels}, Saves::inputs,
+                rule);
+}
+
+// -sum(target * log_softmax), where a class that is impossible and has no weight adds nothing.
+Tensor cross_entropy_of_probabilities(const Tensor& logits, int axis, const Tensor& target) {
+  require_same_dtype("cross_entropy", logits.dtype(), target.dtype());
+  require_probabilities("cross_entropy", "target", target, "give labels as int64");
+  const Tensor logs = log_softmax(logits, axis);
+  const Tensor absent = eq(target, 0) * eq(logs, -std::numeric_limits<double>::infinity());
+  return -(target * where(absent, 0, logs)).sum(axis);
+}
+
+}  // namespace
+
+Tensor nll_loss(const Tensor& log_probabilities, const Tensor& labels, Reduction reduction) {
+  const int axis = class_axis("nll_loss", log_probabilities);
+  check_labels("nll_loss", log_probabilities, axis, labels);
+  return reduced(-pick(log_probabilities, axis, labels), reduction);
+}
+
+Tensor cross_entropy(const Tensor& logits, const Tensor& target, Reduction reduction) {
+  const int axis = class_axis("cross_entropy", logits);
+  if (target.dtype() != int64 && target.shape() == logits.shape()) {
+    return reduced(cross_entropy_of_probabilities(logits, axis, target), reduction);
+  }
+  check_labels("cross_entropy", logits, axis, target);
+  if (logits.dim() == 2) return cross_entropy_of_rows(logits, target, reduction);
+  return nll_loss(log_softmax(logits, axis), target, reduction);
+}
+
+}  // namespace tapegrad::nn::functional

@@ -1,0 +1,112 @@
+// Gathering and scattering along one axis.
+#include <tapegrad/tensor/copy.hpp>
+#include <tapegrad/tensor/indexing.hpp>
+#include <tapegrad/tensor/parallel.hpp>
+
+#include <algorithm>
+
+namespace tapegrad {
+namespace {
+
+// Calls work(n, at) for each label n, where `at` is the offset of the element that it names.
+template <class Work>
+void for_each_label(const AroundAxis& parts, const Array& labels, const Work& work) {
+  const Packed packed(labels);
+  for (int64_t outer = 0, n = 0; outer < parts.outer; ++outer) {
+    for (int64_t i = 0; i < parts.inner; ++i, ++n) {
+      work(n, (outer * parts.length + packed.data<int64_t>()[n]) * parts.inner + i);
+    }
+  }
+}
+
+}  // namespace
+
+void require_indices_below(const char* op, const char* what, const Array& indices, int64_t count) {
+  if (indices.dtype() != int64) {
+    fail(op, "each ", what, " must be int64 but got ", indices.dtype(),
+         "; convert with .to(int64)");
+  }
+  const Packed packed(indices);
+  for (int64_t i = 0; i < indices.numel(); ++i) {
+    const int64_t index = packed.data<int64_t>()[i];
+    if (index < 0 || index >= count) {
+      fail(op, what, " ", index, " at position ", i, " is out of range; use 0 <= ", what, " < ",
+           count);
+    }
+  }
+}
+
+Array gather(const Array& array, int axis, const Array& indices) {
+  const AroundAxis parts = around(array.shape(), axis);
+  const int64_t count = indices.numel();
+  Array result("index_select", array.shape().with(axis, count), array.dtype());
+  if (result.numel() == 0) return result;
+  const Packed source(array);
+  const Packed places(indices);
+  with_type(array.dtype(), [&]<class T>() {
+    T* out = result.mutable_data<T>();
+    const auto copy_entries = [&](int64_t begin, int64_t end) {
+      for (int64_t outer = begin / count; outer * count < end; ++outer) {
+        const T* from = source.data<T>() + outer * parts.length * parts.inner;
+        T* to = out + outer * count * parts.inner;
+        const int64_t last = std::min(count, end - outer * count);
+        for (int64_t j = std::max<int64_t>(0, begin - outer * count); j < last; ++j) {
+          const T* entry = from + places.data<int64_t>()[j] * parts.inner;
+          if (parts.inner == 1) {
+            to[j] = *entry;
+          } else {
+            std::copy_n(entry, parts.inner, to + j * parts.inner);
+          }
+        }
+      }
+    };
+    parallel_for(parts.outer * count, 2 + 0.3 * static_cast<double>(parts.inner), 1, copy_entries);
+  });
+  return result;
+}
+
+Array scatter_add(const Array& array, int axis, const Array& indices, int64_t length) {
+  const AroundAxis parts = around(array.shape(), axis);
+  Array result = filled("index_select", array.shape().with(axis, length), 0, array.dtype());
+  const Packed source(array);
+  const Packed places(indices);
+  with_type(array.dtype(), [&]<class T>() {
+    T* out = result.mutable_data<T>();
+    const T* from = source.data<T>();
+    for (int64_t outer = 0; outer < parts.outer; ++outer) {
+      for (int64_t j = 0; j < parts.length; ++j, from += parts.inner) {
+        T* to = out + (outer * length + places.data<int64_t>()[j]) * parts.inner;
+        if (parts.inner == 1) {
+          *to += *from;
+        } else {
+          for (int64_t i = 0; i < parts.inner; ++i) to[i] += from[i];
+        }
+      }
+    }
+  });
+  return result;
+}
+
+Array pick(const Array& array, int axis, const Array& labels) {
+  Array result("pick", labels.shape(), array.dtype());
+  const Packed source(array);
+  with_type(array.dtype(), [&]<class T>() {
+    T* out = result.mutable_data<T>();
+    for_each_label(around(array.shape(), axis), labels,
+                   [&](int64_t n, int64_t at) { out[n] = source.data<T>()[at]; });
+  });
+  return result;
+}
+
+Array place(const Array& array, int axis, const Array& labels, int64_t length) {
+  Array result = filled("place", labels.shape().inserting(axis, length), 0, array.dtype());
+  const Packed source(array);
+  with_type(array.dtype(), [&]<class T>() {
+    T* out = result.mutable_data<T>();
+    for_each_label(around(result.shape(), axis), labels,
+                   [&](int64_t n, int64_t at) { out[at] = source.data<T>()[n]; });
+  });
+  return result;
+}
+
+}  // namespace tapegrad

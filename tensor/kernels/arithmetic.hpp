@@ -1,0 +1,18 @@
+// The kernels of arithmetic, comparison and selection.
+#pragma once
+
+#include <tapegrad/tensor/kernels/dispatch.hpp>
+#include <tapegrad/tensor/kernels/plane.hpp>
+
+namespace tapegrad::kernels {
+
+struct Arithmetic {
+  Elementwise copy, add, subtract, multiply;
+  Elementwise divide;  // null for int64
+  Elementwise maximum, minimum, clamp;
+  Elementwise less, less_equal, equal, not_equal, where;
+};
+
+TAPEGRAD_KERNEL_TABLE(Arithmetic, arithmetic)
+
+}  // namespace tapegrad::kernels

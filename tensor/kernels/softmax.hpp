@@ -1,0 +1,34 @@
+// The kernels of softmax, log_softmax and cross-entropy. Each works on lines: the runs of elements
+// along one axis.
+#pragma once
+
+#include <tapegrad/tensor/kernels/dispatch.hpp>
+#include <tapegrad/tensor/shape.hpp>
+
+namespace tapegrad::kernels {
+
+struct LineJob {
+  AroundAxis shape;
+  const void* x;
+  const void* g = nullptr;
+  double scale = 1;
+  const int64_t* labels = nullptr;
+  void* out = nullptr;
+};
+
+// Works on the lines [begin, end), of outer * inner.
+using LineKernel = void (*)(const LineJob& job, int64_t begin, int64_t end);
+
+// The row for int64 is all null.
+struct Softmax {
+  LineKernel softmax;           // of scale * x, where scale is 1 or -1
+  LineKernel softmax_gradient;  // x is the softmax's output
+  LineKernel log_softmax;
+  LineKernel log_softmax_gradient;    // x is the input
+  LineKernel cross_entropy;           // of rows; `out` has one element for each
+  LineKernel cross_entropy_gradient;  // g has one element for each row, and is multiplied by scale
+};
+
+TAPEGRAD_KERNEL_TABLE(Softmax, line_kernels)
+
+}  // namespace tapegrad::kernels

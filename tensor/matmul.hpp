@@ -1,0 +1,35 @@
+// Matrix products of arrays. These alone read strides, so a transposed operand is never copied.
+#pragma once
+
+#include <tapegrad/tensor/array.hpp>
+
+namespace tapegrad {
+
+// Element [i, j] is at data + i * row_stride + j * column_stride.
+struct Matrix {
+  const void* data;
+  int64_t row_stride;
+  int64_t column_stride;
+};
+
+inline Matrix transposed(const Matrix& matrix) {
+  return {matrix.data, matrix.column_stride, matrix.row_stride};
+}
+
+// C = A B + bias, where A is [m, k], B is [k, n], C is row-major, and the bias is a row or null.
+struct Product {
+  int64_t m, n, k;
+  Matrix a, b;
+  void* c;
+  const void* bias = nullptr;
+};
+
+void multiply(const Product& product, DType dtype);
+
+// The last two dims of an array.
+[[nodiscard]] Matrix matrix_of(const Array& array);
+
+// [..., m, k] times [..., k, n], with the leading dims broadcast.
+[[nodiscard]] Array batched_product(const Array& a, const Array& b);
+
+}  // namespace tapegrad
