@@ -1,6 +1,6 @@
 # The target tapegrad::tapegrad: four layers, and the kernels once for each instruction set.
 
-add_library(tapegrad ${PROJECT_BINARY_DIR}/include/generated/tapegrad/version.hpp)
+add_library(tapegrad)
 add_library(tapegrad::tapegrad ALIAS tapegrad)
 set_target_properties(tapegrad PROPERTIES
   LINKER_LANGUAGE CXX
@@ -30,14 +30,17 @@ function(tapegrad_add_part name)
   list(TRANSFORM part_LAYERS PREPEND ${roots}/)
   target_include_directories(${name} PRIVATE ${part_LAYERS})
   target_link_libraries(${name} PRIVATE ${runtime} xsimd xtl xtensor nlohmann_json::nlohmann_json)
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  # Only when asked for: position-independent code reaches thread-local variables through a call.
+  if(BUILD_SHARED_LIBS)
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
   target_compile_options(${name} PRIVATE
     # A parent project that names no build type still gets a fast library.
     $<$<STREQUAL:$<CONFIG>,>:-O2>
     # Arithmetic happens as written, whatever flags a parent project has.
     -fno-fast-math -ffp-contract=off -fno-math-errno
-    # Calls and thread-local variables cost no more than they would in an executable.
-    -fno-semantic-interposition -ftls-model=initial-exec
+    # In a shared library too, calls within a file are direct and may be inlined.
+    -fno-semantic-interposition -fvisibility-inlines-hidden
     $<$<NOT:$<BOOL:${TAPEGRAD_OPENMP}>>:-Wno-unknown-pragmas>)
   target_sources(tapegrad PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
@@ -48,9 +51,7 @@ foreach(layer IN LISTS layers)
   list(APPEND layers_in_reach ${layer})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   list(REMOVE_ITEM sources ${kernel_sources})
-  if(sources)
-    tapegrad_add_part(tapegrad_${layer} LAYERS ${layers_in_reach} SOURCES ${sources})
-  endif()
+  tapegrad_add_part(tapegrad_${layer} LAYERS ${layers_in_reach} SOURCES ${sources})
 endforeach()
 
 include(CheckCXXSymbolExists)
@@ -66,12 +67,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   list(APPEND avx512_flags -Wno-maybe-uninitialized -Wno-uninitialized)
 endif()
 foreach(isa IN LISTS instruction_sets)
-  if(kernel_sources)
-    tapegrad_add_part(tapegrad_${isa} LAYERS tensor SOURCES ${kernel_sources})
-    target_compile_definitions(tapegrad_${isa} PRIVATE TAPEGRAD_TARGET=${isa})
-    # Kernels depend on inlining (see TAPEGRAD_KERNEL), so they are optimised in every build.
-    target_compile_options(tapegrad_${isa} PRIVATE ${${isa}_flags} $<$<NOT:$<CONFIG:Release>>:-O2>)
-  endif()
+  tapegrad_add_part(tapegrad_${isa} LAYERS tensor SOURCES ${kernel_sources})
+  target_compile_definitions(tapegrad_${isa} PRIVATE TAPEGRAD_TARGET=${isa})
+  # Kernels depend on inlining (see TAPEGRAD_KERNEL), so they are optimised in every build.
+  target_compile_options(tapegrad_${isa} PRIVATE ${${isa}_flags} $<$<NOT:$<CONFIG:Release>>:-O2>)
 endforeach()
 
 # Editors and clang-tidy read each kernel once.

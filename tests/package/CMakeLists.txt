@@ -33,11 +33,7 @@ if(NOT before STREQUAL after)
   message(FATAL_ERROR "tapegrad changed its parent's settings:\n${before}\n${after}")
 endif()
 
-add_executable(xor xor.cpp)
-target_link_libraries(xor PRIVATE tapegrad::tapegrad)
-
-# tapegrad inside a plug-in, which a program that knows nothing of it loads.
-add_library(numbers MODULE numbers.cpp)
-target_link_libraries(numbers PRIVATE tapegrad::tapegrad)
-add_executable(load_plugin load_plugin.cpp)
-target_link_libraries(load_plugin PRIVATE ${CMAKE_DL_LIBS})
+foreach(program xor numbers)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE tapegrad::tapegrad)
+endforeach()

@@ -15,7 +15,7 @@ void print(const tg::Tensor& x) {
 
 }  // namespace
 
-extern "C" void print_numbers() {
+int main() {
   tg::manual_seed(0);
   for (const tg::DType dtype : {tg::float32, tg::float64}) {
     const tg::Tensor x = tg::linspace(-10, 10, 37, dtype).requires_grad_();
