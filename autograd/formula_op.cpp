@@ -8,6 +8,9 @@
 #include <tapegrad/tensor/kernels/pointwise.hpp>
 #include <tapegrad/tensor/parallel.hpp>
 
+#include <functional>
+#include <utility>
+
 namespace tapegrad::formulas {
 namespace {
 
@@ -44,16 +47,13 @@ constexpr std::array<Function, sizeof...(Formulas)> functions_of(List<Formulas..
 
 constexpr auto all_functions = functions_of(All{});
 
-// Runs a kernel of `function` on the elements of `inputs`, which all have the shape of `result`.
-template <class Kernel, class... Inputs>
-void run(Kernel kernel, const Function& function, Parameters parameters, const Array& result,
-         const Inputs&... inputs) {
-  const DType dtype = result.dtype();
-  const double cycles = (function.piecewise_linear ? 0.25 : 1.0) * (dtype == float32 ? 1 : 2.5);
-  void* out = result.mutable_data();
-  parallel_for(result.numel(), cycles, elements_per_share, [&](int64_t begin, int64_t end) {
-    kernel(parameters, end - begin, advance(out, begin, dtype),
-           advance(inputs.data(), begin, dtype)...);
+// Calls kernel(count, arrays...) on shares of the elements, with each array moved to that share.
+template <class Kernel, class... Pointers>
+void run(const Array& like, bool is_cheap, const Kernel& kernel, Pointers... arrays) {
+  const DType dtype = like.dtype();
+  const double cycles = (is_cheap ? 0.3 : 1.25) * (dtype == float32 ? 1 : 2.5);
+  parallel_for(like.numel(), cycles, elements_per_share, [&](int64_t begin, int64_t end) {
+    kernel(end - begin, advance(arrays, begin, dtype)...);
   });
 }
 
@@ -61,7 +61,8 @@ void run(Kernel kernel, const Function& function, Parameters parameters, const A
 Array run_backward(const Function& function, Parameters parameters, Array result, const Tensor& x,
                    const Tensor& g) {
   const auto kernel = kernels::pointwise(x.dtype()).of[function.index].backward;
-  run(kernel, function, parameters, result, Packed(x.array()), Packed(g.array()));
+  run(result, function.piecewise_linear, std::bind_front(kernel, parameters), result.mutable_data(),
+      Packed(x.array()).data(), Packed(g.array()).data());
   return result;
 }
 
@@ -84,6 +85,27 @@ Tensor recorded_gradient(const Function& function, Parameters parameters, const 
   return record(function.name, run_backward(function, parameters, std::move(result), x, g), {x, g},
                 Saves::inputs, rule);
 }
+
+// The backward rule. Each of its three ways gives g * slope(x).
+struct Rule {
+  const Function& function;
+  Parameters parameters;
+  mutable Tensor
+      slopes{};  // Kept from the forward pass if costly. The first backward uses them up.
+
+  void operator()(Backward& pass) const {
+    Tensor kept = std::exchange(slopes, {});
+    if (is_grad_enabled()) {
+      pass.give(0, recorded_gradient(function, parameters, pass.x[0], pass.g));
+    } else if (kept.defined()) {
+      run(kept.array(), true, kernels::pointwise(kept.dtype()).chain, kept.array().mutable_data(),
+          Packed(pass.g.array()).data());
+      pass.give(0, std::move(kept));
+    } else {
+      pass.give(0, Tensor(run_backward(function, parameters, pass.spare(), pass.x[0], pass.g)));
+    }
+  }
+};
 
 [[noreturn]] void reject(const Function& function, Parameters parameters, DType dtype) {
   const auto [first, second] = function.parameter_names;
@@ -116,17 +138,18 @@ Tensor evaluate(const Function& function, Parameters parameters, const Tensor& x
   require_floating(function.name, x.dtype());
   parameters = check_parameters(function, parameters, x.dtype());
   Array result(function.name, x.shape(), x.dtype());
-  const auto kernel = kernels::pointwise(x.dtype()).of[function.index].forward;
-  run(kernel, function, parameters, result, Packed(x.array()));
-
-  const auto rule = [&function, parameters](Backward& pass) {
-    if (is_grad_enabled()) {
-      pass.give(0, recorded_gradient(function, parameters, pass.x[0], pass.g));
-    } else {
-      pass.give(0, Tensor(run_backward(function, parameters, pass.spare(), pass.x[0], pass.g)));
-    }
-  };
-  return record(function.name, std::move(result), {x}, Saves::inputs, rule);
+  const Packed xs(x.array());
+  const kernels::FormulaKernels& kernels = kernels::pointwise(x.dtype()).of[function.index];
+  Rule rule{function, parameters};
+  if (kernels.both != nullptr && x.requires_grad() && is_grad_enabled()) {
+    rule.slopes = Tensor(Array(function.name, x.shape(), x.dtype()));
+    run(result, false, std::bind_front(kernels.both, parameters), result.mutable_data(), xs.data(),
+        rule.slopes.array().mutable_data());
+  } else {
+    run(result, function.piecewise_linear, std::bind_front(kernels.forward, parameters),
+        result.mutable_data(), xs.data());
+  }
+  return record(function.name, std::move(result), {x}, Saves::inputs, std::move(rule));
 }
 
 Tensor evaluate_slope(const Function& function, Parameters parameters, const Tensor& x) {

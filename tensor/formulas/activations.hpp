@@ -12,6 +12,7 @@ namespace tapegrad::formulas {
 struct Softsign {
   static constexpr auto name = "softsign";
   static constexpr auto module_name = "Softsign";
+  static constexpr bool cheap_slope = true;
 
   template <Lanes B>
   B value(B x) const {
@@ -65,7 +66,7 @@ struct Tanh {
   // tanh |x| = -m / (m + 2), where m = exp(-2 |x|) - 1.
   template <Lanes B>
   B value(B x) const {
-    const B m = expm1_of_negative(minus_abs(x + x));
+    const B m = decay(x + x).minus_one();
     return abs(m / (m + 2)) | sign_bit(x);
   }
   template <Lanes B>
@@ -100,20 +101,30 @@ struct Tanhshrink {
   }
 };
 
+// log(1 + exp(-|x|))
+template <Lanes B>
+B log1p_of_decay(B x) {
+  const B e = decay(x).fraction();
+  return minus_product(e, e, log1p_shortfall(e));
+}
+
 // log(sigmoid(x))
 struct LogSigmoid {
   static constexpr auto name = "log_sigmoid";
   static constexpr auto module_name = "LogSigmoid";
 
-  // min(x, 0) - log(1 + exp(-|x|))
   template <Lanes B>
   B value(B x) const {
-    const B e = decay(x).fraction();
-    return at_most(x, 0) - minus_product(e, e, log1p_shortfall(e));
+    return at_most(x, 0) - log1p_of_decay(x);
   }
-  template <class V>
-  V slope(const V& x) const {
-    return value_of(Sigmoid{}, -x);
+  // sigmoid(-x)
+  template <Lanes B>
+  B slope(B x) const {
+    return logistic(-x, decay(x).fraction());
+  }
+  template <class Tensor>
+  Tensor curvature(const Tensor& x) const {
+    return -slope_of(Sigmoid{}, x);
   }
 };
 
@@ -131,6 +142,7 @@ struct Softplus {
   // (max(beta x, 0) + log(1 + e)) / beta, where e = exp(-|beta x|).
   template <Lanes B>
   B value(B x) const {
+    if (beta == 1) return where(x > threshold, x, at_least(x, 0) + log1p_of_decay(x));
     const auto [mantissa, exponent] = scientific(B(beta));
     const Exponential<B> e = decay_at(x);
     const B lead = (1 + e.p) / mantissa;
@@ -139,6 +151,7 @@ struct Softplus {
   }
   template <Lanes B>
   B slope(B x) const {
+    if (beta == 1) return where(x > threshold, 1, value_of(Sigmoid{}, x));
     return where(is_linear(x), 1, logistic(oriented(x), decay_at(x).value()));
   }
   template <class Tensor>
@@ -166,7 +179,8 @@ struct Softplus {
   template <Lanes B>
   auto is_linear(B x) const {
     const B edge = threshold / abs(B(beta));
-    const Compensated<B> back = exact_product(edge, abs(B(beta)));
+    const auto [mantissa, exponent] = scientific(B(beta));
+    const Compensated<B> back = exact_product(scale(edge, exponent), abs(mantissa));
     const auto edge_is_linear = (back.high - threshold) + back.low > 0;
     return (oriented(x) > edge) | ((oriented(x) == edge) & edge_is_linear);
   }
@@ -184,17 +198,26 @@ struct Elu {
 
   template <Lanes B>
   B value(B x) const {
-    return where(x > 0, x, alpha * expm1_of_negative(x));
+    if (alpha == 1) return where(x > 0, x, decay(x).minus_one());
+    return where(x > 0, x, alpha * exp_of_negative(x).minus_one());
   }
   template <Lanes B>
   B slope(B x) const {
+    if (alpha == 1) return where(x > 0, 1, decay(x).fraction());
     const auto [mantissa, exponent] = scientific(B(alpha));
-    const Exponential e(clamped(x, -scaled_exp_reach<B>, 0));
+    const Exponential<B> e = exp_of_negative(x);
     return where(x > 0, 1, scale(mul_add(mantissa, e.p, mantissa), e.n + exponent));
   }
   template <class Tensor>
   Tensor curvature(const Tensor& x) const {
     return slope_of(*this, x) * (x <= 0);
+  }
+
+ private:
+  // exp(x), for the lanes where x <= 0.
+  template <Lanes B>
+  static Exponential<B> exp_of_negative(B x) {
+    return Exponential(at_least(x, -scaled_exp_reach<B>));
   }
 };
 
@@ -207,7 +230,7 @@ struct Selu {
 
   template <Lanes B>
   B value(B x) const {
-    return where(x > 0, gain * x, value_of(Elu{gain_alpha}, x));
+    return where(x > 0, gain * x, gain_alpha * decay(x).minus_one());
   }
   template <Lanes B>
   B slope(B x) const {
@@ -232,11 +255,13 @@ struct Celu {
   // A tiny x / alpha may have underflowed, and the result there is x.
   template <Lanes B>
   B value(B x) const {
+    if (alpha == 1) return value_of(Elu{}, x);
     const Compensated<B> z = exponent_at(x);
     return where(abs(z.high) < 1e-18, x, Exponential(z).minus_one_times(scientific(B(alpha))));
   }
   template <Lanes B>
   B slope(B x) const {
+    if (alpha == 1) return slope_of(Elu{}, x);
     return Exponential(exponent_at(x)).value();
   }
   template <class Tensor>

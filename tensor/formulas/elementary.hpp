@@ -37,6 +37,7 @@ struct Expm1 {
 
 struct Log {
   static constexpr auto name = "log";
+  static constexpr bool cheap_slope = true;
 
   template <Lanes B>
   B value(B x) const {
@@ -50,6 +51,7 @@ struct Log {
 
 struct Log1p {
   static constexpr auto name = "log1p";
+  static constexpr bool cheap_slope = true;
 
   // log(u + e) = log(u) + e / u, where e is what rounding took from u = 1 + x.
   template <Lanes B>
@@ -107,6 +109,7 @@ B power(B x, B y) {
 
 struct Pow {
   static constexpr auto name = "pow";
+  static constexpr bool cheap_slope = true;
   double exponent = 1;
 
   template <Lanes B>
@@ -117,8 +120,8 @@ struct Pow {
     if (exponent == 3) return x * x * x;
     if (exponent == -1) return 1 / x;
     if (exponent == -2) return 1 / x / x;
-    if (exponent == 0.5) return xsimd::sqrt(x);
-    if (exponent == -0.5) return 1 / xsimd::sqrt(x);
+    if (exponent == 0.5) return xsimd::sqrt(x + 0);  // Adding 0 turns -0 into 0.
+    if (exponent == -0.5) return 1 / xsimd::sqrt(x + 0);
     return power(x, B(exponent));
   }
   // The slope of x^0 is 0 even at x = 0, where x^-1 is infinite.
@@ -187,8 +190,11 @@ inline constexpr double erf_reach = (normal_reach<B> / std::numbers::sqrt2);
 template <Lanes B>
 B erfc_of_abs(B x) {
   const B size = at_most(abs(x), erf_reach<B>);
-  const B a = size * std::numbers::sqrt2;
-  return gaussian(size, 1).fraction_of((1 + NormalTail(a).excess) / (a + 2));
+  const Exponential<B> e = gaussian(size, 1);
+  const B excess = NormalTail(size * std::numbers::sqrt2).excess_with(e);
+  const B sqrt2_low = by_precision<B>(2.4203235e-8, -9.667293313452913e-17);
+  const B divisor = mul_add(size, std::numbers::sqrt2, mul_add(size, sqrt2_low, 2));
+  return scale_down((1 + excess) / divisor, e.n);
 }
 
 struct Erf {

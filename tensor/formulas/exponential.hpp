@@ -45,7 +45,13 @@ struct Exponential {
   B fraction() const { return scale_down(1 + p, n); }
   B fraction_of(B whole) const { return scale_down(mul_add(whole, p, whole), n); }
 
-  // factor * (exp(x) - 1)
+  // exp(x) - 1, for x <= 0.
+  B minus_one() const {
+    const B power = power_of_two(at_least(n, -60));
+    return mul_add(power, p, power - 1);
+  }
+
+  // factor * (exp(x) - 1), for any x.
   B minus_one_times(Scientific<B> factor) const {
     const B bounded = at_least(n, -60);
     const B rest = p + (1 - power_of_two(-at_most(bounded, 60)));
@@ -57,18 +63,16 @@ struct Exponential {
   static B series(B r) { return mul_add(r * r, exp_polynomial(r), r); }
 };
 
+// -|x|, held within exp_reach.
+template <Lanes B>
+B decay_argument(B x) {
+  return at_least(minus_abs(x), -exp_reach<B>);
+}
+
 // exp(-|x|), which never overflows.
 template <Lanes B>
 Exponential<B> decay(B x) {
-  return Exponential(at_least(minus_abs(x), -exp_reach<B>));
-}
-
-// exp(min(x, 0)) - 1
-template <Lanes B>
-B expm1_of_negative(B x) {
-  const Exponential e(clamped(x, -40, 0));
-  const B power = power_of_two(e.n);
-  return mul_add(power, e.p, power - 1);
+  return Exponential(decay_argument(x));
 }
 
 // The w of log(1 + f) = f - f w, for -0.3 <= f <= 1. It is small, so its rounding barely counts.
@@ -121,6 +125,9 @@ struct NormalTail {
   B excess;
 
   explicit NormalTail(B a) : s(a / (a + 2)), excess(normal_tail_polynomial(s - 0.5)) {}
+
+  // (1 + excess) (1 + e.p) - 1. The small terms are summed before the leading 1 joins them.
+  B excess_with(const Exponential<B>& e) const { return mul_add(excess, e.p, e.p) + excess; }
 };
 
 }  // namespace tapegrad::formulas

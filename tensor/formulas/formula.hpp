@@ -10,6 +10,7 @@
 //   module_name       how its module prints, if that differs from `name`
 //   curvature(x)      the second derivative on a Tensor, if `slope` takes only batches
 //   piecewise_linear  true if the second derivative is 0, so that `curvature` can be left out
+//   cheap_slope       true if the slope costs no more to compute again than to remember
 //   one or two double members, with their defaults: the parameters, already rounded to x's dtype
 //   parameter_names   their names
 //   valid(), needs    whether the parameters can be used, and what to tell the user if not
@@ -40,6 +41,9 @@ Tensor tail_clamped(const Tensor& x) {
 
 template <class Formula>
 concept PiecewiseLinear = Formula::piecewise_linear;
+
+template <class Formula>
+concept CheapSlope = PiecewiseLinear<Formula> || Formula::cheap_slope;
 
 template <class Formula, class Tensor>
 concept HasCurvature = requires(Formula formula, Tensor x) {

@@ -7,17 +7,17 @@
 
 namespace tapegrad::formulas {
 
-// x * sigmoid(z), where z has the sign of x, a = |x| held within reach, and e = exp(-|z|).
+// x * sigmoid(z), where z has the sign of x, left = -|x| held within reach, and e = exp(-|z|).
 template <Lanes B>
-B sigmoid_gated(B x, B a, const Exponential<B>& e) {
-  return where(x < 0, e.fraction_of(-a), x) / (1 + e.fraction());
+B sigmoid_gated(B x, B left, const Exponential<B>& e) {
+  return where(x < 0, e.fraction_of(left), x) / (1 + e.fraction());
 }
 
-// Its slope, sigmoid(z) + x z' sigmoid'(z), where t = |x z'|.
+// Its slope, sigmoid(z) + x z' sigmoid'(z), where t = -|x z'|.
 template <Lanes B>
 B sigmoid_gated_slope(B x, B t, const Exponential<B>& decayed) {
   const B e = decayed.fraction();
-  const B above = where(x < 0, decayed.fraction_of((1 - t) + e), mul_add(e, 1 + t, 1));
+  const B above = where(x < 0, decayed.fraction_of((1 + t) + e), mul_add(e, 1 - t, 1));
   return above / square_of_one_plus(e);
 }
 
@@ -28,13 +28,11 @@ struct Silu {
 
   template <Lanes B>
   B value(B x) const {
-    const B a = at_most(abs(x), exp_reach<B>);
-    return sigmoid_gated(x, a, Exponential(-a));
+    return sigmoid_gated(x, decay_argument(x), decay(x));
   }
   template <Lanes B>
   B slope(B x) const {
-    const B a = at_most(abs(x), exp_reach<B>);
-    return sigmoid_gated_slope(x, a, Exponential(-a));
+    return sigmoid_gated_slope(x, decay_argument(x), decay(x));
   }
   template <class Tensor>
   Tensor curvature(const Tensor& x) const {
@@ -48,14 +46,13 @@ struct Gelu {
   static constexpr auto module_name = "GELU";
   static constexpr double peak = std::numbers::inv_sqrtpi / std::numbers::sqrt2;  // phi(0)
 
-  // relu(x) - a Phi(-a), where a = |x|. The small terms are summed before the leading 1 joins them.
+  // relu(x) - a Phi(-a), where a = |x|.
   template <Lanes B>
   B value(B x) const {
     const B a = at_most(abs(x), normal_reach<B>);
     const NormalTail tail(a);
     const Exponential<B> e = gaussian(a, 0.5);
-    const B excess = mul_add(tail.excess, e.p, e.p) + tail.excess;
-    const B twice = scale_down(mul_add(tail.s, excess, tail.s), e.n);
+    const B twice = scale_down(mul_add(tail.s, tail.excess_with(e), tail.s), e.n);
     return mul_add(twice, -0.5, at_least(x, 0));
   }
   // Phi(x) + x phi(x). The slopes at x and -x add up to 1.
@@ -85,14 +82,14 @@ struct GeluTanh {
 
   template <Lanes B>
   B value(B x) const {
-    const B a = size_of(x);
-    return sigmoid_gated(x, a, Exponential(z_over_x(a) * -a));
+    const B left = left_of(x);
+    return sigmoid_gated(x, left, Exponential(z_over_x(left) * left));
   }
   template <Lanes B>
   B slope(B x) const {
-    const B a = size_of(x);
-    const B t = a * mul_add(a * a, 3 * cubic, linear);
-    return sigmoid_gated_slope(x, t, Exponential(z_over_x(a) * -a));
+    const B left = left_of(x);
+    const B t = left * mul_add(left * left, 3 * cubic, linear);
+    return sigmoid_gated_slope(x, t, Exponential(z_over_x(left) * left));
   }
   template <class Tensor>
   Tensor curvature(const Tensor& unbounded) const {
@@ -104,10 +101,10 @@ struct GeluTanh {
   }
 
  private:
-  // |x|, held where z stays within exp_reach.
+  // -|x|, held where z stays within exp_reach.
   template <Lanes B>
-  static B size_of(B x) {
-    return at_most(abs(x), by_precision<B>(11, 21.75));
+  static B left_of(B x) {
+    return at_least(minus_abs(x), by_precision<B>(-11, -21.75));
   }
 
   // linear + cubic x^2, with each constant split into a high and a low part.
@@ -132,24 +129,24 @@ struct Mish {
   // The gate is e (1 - c) on the left and 1 - c on the right, for a c of at most 0.4.
   template <Lanes B>
   B value(B x) const {
-    const B a = at_most(abs(x), exp_reach<B>);
-    const Exponential decayed(-a);
+    const B t = decay_argument(x);
+    const Exponential decayed(t);
     const B e = decayed.fraction();
     const B half = mul_add(e, e, e);
     const B c = where(x < 0, half, e * e) / where(x < 0, mul_add(e, e + 2, 2), half + 0.5);
-    const B lead = where(x < 0, decayed.fraction_of(-a), a);
-    return where(x > exp_reach<B>, x, minus_product(lead, lead, c));
+    const B lead = where(x < 0, decayed.fraction_of(t), x);
+    return minus_product(lead, at_most(lead, exp_reach<B>), c);  // c is 0 at infinity.
   }
   template <Lanes B>
   B slope(B x) const {
-    const B a = at_most(abs(x), exp_reach<B>);
-    const Exponential decayed(-a);
+    const B t = decay_argument(x);
+    const Exponential decayed(t);
     const B e = decayed.fraction();
-    const B left = mul_add(e, mul_add(e, e + 4, mul_add(a, -4, 6)), mul_add(a, -4, 4));
-    const B right = mul_add(e, mul_add(e, mul_add(e + 1, mul_add(a, 4, 4), 2), 4), 1);
+    const B left = mul_add(e, mul_add(e, mul_add(e, 0.25, 1), t + 1.5), t + 1);
+    const B right = mul_add(e, mul_add(e, mul_add(e + 1, mul_add(t, -4, 4), 2), 4), 1);
     // The gate's denominator is 2 (1 + u) on the left, and 1 + u on the right.
     const B u = where(x < 0, mul_add(e * e, 0.5, e), 2 * mul_add(e, e, e));
-    return where(x < 0, decayed.fraction_of(0.25 * left), right) / square_of_one_plus(u);
+    return where(x < 0, decayed.fraction_of(left), right) / square_of_one_plus(u);
   }
   template <class Tensor>
   Tensor curvature(const Tensor& x) const {

@@ -86,7 +86,7 @@ B mul_add(B a, OrNumber<B> b, OrNumber<B> c) {
 template <Lanes B>
 B minus_product(OrNumber<B> c, B a, OrNumber<B> b) {
 #if defined(__FMA__) || defined(__aarch64__)
-  return mul_add(B(-a.data), b, c);  // The compiler folds the sign into the instruction.
+  return mul_add(a, B(-b.data), c);  // The compiler folds the sign into the instruction.
 #else
   return c - a * b;
 #endif

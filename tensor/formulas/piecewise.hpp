@@ -168,6 +168,7 @@ struct Hardsigmoid {
 struct Hardswish {
   static constexpr auto name = "hardswish";
   static constexpr auto module_name = "Hardswish";
+  static constexpr bool cheap_slope = true;
 
   template <Lanes B>
   B value(B x) const {

@@ -1,4 +1,4 @@
-// Turns each formula into a forward and a backward loop.
+// Turns each formula into forward and backward loops.
 #include <tapegrad/tensor/kernels/pointwise.hpp>
 #include <tapegrad/tensor/kernels/simd.hpp>
 
@@ -7,50 +7,98 @@ namespace {
 
 using formulas::Parameters;
 
-// Like `map`, but whole batches and the rest share one copy of the function, which may be long.
-template <class T, class Function, class... In>
-void map_compactly(int64_t count, void* out, const Function& function, const In*... in) {
-  for (int64_t i = 0; i < count; i += width<T>) {
-    const bool whole = __builtin_expect(count - i >= width<T>, true);
-    const auto read = [&](const void* from) {
-      const T* first = static_cast<const T*>(from) + i;
-      return whole ? load(first) : load(first, count - i);
-    };
-    const Batch<T> result = function(read(in)...);
-    T* first = static_cast<T*>(out) + i;
-    whole ? store(first, result) : store(first, result, count - i);
+// The elements of one turn of a loop: a whole batch, or the few that are left. Unlike
+// `for_each_batch`, this needs only one copy of the loop's body, and formulas are long.
+template <class T>
+struct Cursor {
+  int64_t end = 0;
+  int64_t index = 0;
+
+  explicit operator bool() const { return index < end; }
+  void operator++() { index += width<T>; }
+  [[nodiscard]] bool whole() const { return __builtin_expect(end - index >= width<T>, true); }
+
+  Batch<T> read(const void* from) const {
+    const T* first = static_cast<const T*>(from) + index;
+    return whole() ? load(first) : load(first, end - index);
   }
+  void write(void* to, Batch<T> values) const {
+    T* first = static_cast<T*>(to) + index;
+    whole() ? store(first, values) : store(first, values, end - index);
+  }
+};
+
+// Calls step(formula, cursor) for each batch.
+template <class T, class Formula, class Step>
+void run(Parameters parameters, int64_t count, const Step& step) {
+  const auto loop = [&](const Formula formula) {
+    for (Cursor<T> at{count}; at; ++at) step(formula, at);
+  };
+  // Costly formulas take a short cut when their parameter is 1. This moves that test out of the
+  // loop.
+  if constexpr (formulas::parameter_count < Formula >> 0 && !formulas::CheapSlope<Formula>) {
+    if (parameters.first == 1)
+      return loop(formulas::with_parameters<Formula>({1, parameters.second}));
+  }
+  loop(formulas::with_parameters<Formula>(parameters));
 }
 
 template <class T, class Formula>
 TAPEGRAD_KERNEL void forward(Parameters parameters, int64_t count, void* out, const void* xs) {
-  const auto formula = formulas::with_parameters<Formula>(parameters);
-  const auto value = [formula](Batch<T> x) { return formula.value(x); };
-  map_compactly<T>(count, out, value, xs);
+  run<T, Formula>(parameters, count, [=](const Formula& formula, Cursor<T> at) {
+    at.write(out, formula.value(at.read(xs)));
+  });
 }
 
 template <class T, class Formula>
 TAPEGRAD_KERNEL void backward(Parameters parameters, int64_t count, void* out, const void* xs,
                               const void* gs) {
-  const auto formula = formulas::with_parameters<Formula>(parameters);
-  const auto gradient = [formula](Batch<T> x, Batch<T> g) {
-    const Batch<T> slope = formula.slope(x);
+  run<T, Formula>(parameters, count, [=](const Formula& formula, Cursor<T> at) {
+    Batch<T> g = at.read(gs);
+    const Batch<T> slope = formula.slope(at.read(xs));
     // A flat piece lets nothing through, not even the infinite slope of sqrt(relu(x)).
     if constexpr (formulas::PiecewiseLinear<Formula>) g = formulas::where(slope == 0, 0, g);
-    return g * slope;
-  };
-  map_compactly<T>(count, out, gradient, xs, gs);
+    at.write(out, g * slope);
+  });
+}
+
+// The compiler finds what the value and the slope have in common, and computes it once.
+template <class T, class Formula>
+TAPEGRAD_KERNEL void both(Parameters parameters, int64_t count, void* out, const void* xs,
+                          void* slopes) {
+  run<T, Formula>(parameters, count, [=](const Formula& formula, Cursor<T> at) {
+    const Batch<T> x = at.read(xs);
+    const Batch<T> value = formula.value(x);
+    const Batch<T> slope = formula.slope(x);
+    at.write(out, value);
+    at.write(slopes, slope);
+  });
+}
+
+template <class T>
+TAPEGRAD_KERNEL void chain(int64_t count, void* slopes, const void* gs) {
+  for (Cursor<T> at{count}; at; ++at) at.write(slopes, at.read(gs) * at.read(slopes));
 }
 
 template <class T>
 TAPEGRAD_KERNEL void power(int64_t count, void* out, const void* bases, const void* exponents) {
-  const auto raise = [](Batch<T> x, Batch<T> y) { return formulas::power(x, y); };
-  map_compactly<T>(count, out, raise, bases, exponents);
+  for (Cursor<T> at{count}; at; ++at) {
+    at.write(out, formulas::power(at.read(bases), at.read(exponents)));
+  }
+}
+
+template <class T, class Formula>
+constexpr FormulaKernels kernels_of() {
+  if constexpr (formulas::CheapSlope<Formula>) {
+    return {forward<T, Formula>, backward<T, Formula>, nullptr};
+  } else {
+    return {forward<T, Formula>, backward<T, Formula>, both<T, Formula>};
+  }
 }
 
 template <class T, class... Formulas>
 constexpr PointwiseKernels row(formulas::List<Formulas...> /*list*/) {
-  return {{{forward<T, Formulas>, backward<T, Formulas>}...}, power<T>};
+  return {{kernels_of<T, Formulas>()...}, chain<T>, power<T>};
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The kernels of the pointwise functions: a forward and a backward one for each formula.
+// The kernels of the pointwise functions: forward and backward, for each formula.
 #pragma once
 
 #include <tapegrad/tensor/formulas/list.hpp>
@@ -14,11 +14,16 @@ struct FormulaKernels {
   // out = g * slope(x). `out` may be `g`.
   void (*backward)(formulas::Parameters parameters, std::int64_t count, void* out, const void* x,
                    const void* g);
+  // out = value(x) and slopes = slope(x), which share most of their work. Null for a cheap slope.
+  void (*both)(formulas::Parameters parameters, std::int64_t count, void* out, const void* x,
+               void* slopes);
 };
 
 // The row for int64 is empty.
 struct PointwiseKernels {
   FormulaKernels of[formulas::All::size];  // NOLINT(modernize-avoid-c-arrays)
+  // slopes *= g
+  void (*chain)(std::int64_t count, void* slopes, const void* g);
   // out = base ^ exponent
   void (*power)(std::int64_t count, void* out, const void* base, const void* exponent);
 };

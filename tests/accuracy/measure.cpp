@@ -30,6 +30,12 @@ double ulp_error_as(double got, Quad truth, double floor) {
   return static_cast<double>(error / std::ldexp(1.0, exponent - Limits::digits + 1));
 }
 
+// The slope of x^y is y x^(y - 1), and makes no promise once that power leaves the normal numbers.
+bool is_extreme(Quad power, DType dtype) {
+  const auto nearest = static_cast<double>(power);
+  return dtype == tg::float32 ? !std::isnormal(static_cast<float>(power)) : !std::isnormal(nearest);
+}
+
 template <class T>
 std::vector<double> inputs(const Case& which, int count, std::uint64_t seed) {
   using Limits = std::numeric_limits<T>;
@@ -109,6 +115,7 @@ Errors Sample::errors(bool create_graph) const {
   for (std::size_t i = 0; i < xs.size(); ++i) {
     worst.value.note(ulp_error(values[i], truths[i].value, 0, dtype), xs[i]);
     if (std::isnan(values[i])) continue;  // Outside the domain, there is no slope to judge.
+    if (which.name == "pow" && is_extreme(truths[i].slope / which.parameters[0], dtype)) continue;
     worst.slope.note(ulp_error(slopes[i], truths[i].slope, slope_floor(which, xs[i]), dtype),
                      xs[i]);
   }
