@@ -126,7 +126,10 @@ std::span<const Function> functions() { return all_functions; }
 Parameters check_parameters(const Function& function, Parameters parameters, DType dtype) {
   Parameters rounded = parameters;
   if (dtype == float32) {
-    rounded = {static_cast<float>(parameters.first), static_cast<float>(parameters.second)};
+    // Without `volatile`, GCC 12 vectorises the pair and drops the rounding.
+    const volatile auto first = static_cast<float>(parameters.first);
+    const volatile auto second = static_cast<float>(parameters.second);
+    rounded = {first, second};
   }
   if (function.valid != nullptr && !(function.valid(parameters) && function.valid(rounded))) {
     reject(function, parameters, dtype);

@@ -120,8 +120,11 @@ struct Pow {
     if (exponent == 3) return x * x * x;
     if (exponent == -1) return 1 / x;
     if (exponent == -2) return 1 / x / x;
-    if (exponent == 0.5) return xsimd::sqrt(x + 0);  // Adding 0 turns -0 into 0.
-    if (exponent == -0.5) return 1 / xsimd::sqrt(x + 0);
+    if (exponent == 0.5 || exponent == -0.5) {
+      // Unlike sqrt, a power takes no notice of the sign of 0 or of infinity.
+      const B root = xsimd::sqrt(where(x == -Limits<B>::infinity(), -x, x + 0));
+      return exponent > 0 ? root : 1 / root;
+    }
     return power(x, B(exponent));
   }
   // The slope of x^0 is 0 even at x = 0, where x^-1 is infinite.

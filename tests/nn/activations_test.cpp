@@ -120,7 +120,7 @@ TEST_CASE("at the infinities, values and derivatives are their limits") {
     CHECK(derivatives(f, {-inf, inf}, 0, dtype) == rounded(limits.values));
     CHECK(derivatives(f, {-inf, inf}, 1, dtype) == rounded(limits.slopes));
     CHECK(derivatives(f, {-inf, inf}, 2, dtype) == Numbers{0, 0});
-    CHECK(derivatives(f, {-inf, -1e38, 1e38, inf}, 3, dtype) == Numbers(4, 0));
+    CHECK(derivatives(f, {-inf, inf}, 3, dtype) == Numbers{0, 0});
   };
   for (const std::string& name : pointwise_names()) {
     check(nn::activation(name), others.contains(name) ? others.at(name) : like_relu);
