@@ -25,7 +25,8 @@ TAPE_TARGET = 40
 SINGLE_CASE_TARGET = 0.95
 
 STEPS = [f"train/{name}" for name in TRAINING_TARGETS]
-OPS = ["tape/1000ops", "act/", "op/", *(f"infer/{name}" for name in INFERENCE_TARGETS)]
+OPS = ["tape/1000ops", "act/", "op/times", "op/sum", "op/mean", "op/gram"]
+OPS += [f"infer/{name}" for name in INFERENCE_TARGETS]
 EVERYTHING_ELSE = ["loss/", "optim/", "random/", "index/", "math/", "broadcast/", "reduce/"]
 EVERYTHING_ELSE += ["second/", *(f"train64/{name}" for name in TRAINING_TARGETS)]
 
@@ -111,7 +112,7 @@ def report_cases(title: str, times: Times) -> None:
         name, *size = re.split(r"/(?=\d+/f)", case)
         text = figure(ours) + (f" ({figure(ratio[case])}x)" if case in ratio else "")
         behind = ratio.get(case, math.inf) < SINGLE_CASE_TARGET
-        cells.setdefault(name, {})["".join(size)] = f"**{text}**" if behind else text
+        cells.setdefault(name, {})["".join(size) or "one step"] = f"**{text}**" if behind else text
     sizes = list(dict.fromkeys(size for row in cells.values() for size in row))
     rows = [[name, *(row.get(size, "") for size in sizes)] for name, row in cells.items()]
     table(title, ["microseconds (ratio)", *sizes], rows)
@@ -133,6 +134,7 @@ def training(bench: Bench) -> None:
 def ops(bench: Bench) -> None:
     times = bench.best(bench.libraries(), OPS)
     report_ops("Tape, inference and activations, one core", times)
+    times[OURS] = {c: t for c, t in times[OURS].items() if c.startswith(("act/", "op/"))}
     report_cases("Each op, forward and backward, one core", times)
 
 
