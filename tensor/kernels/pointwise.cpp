@@ -6,12 +6,26 @@ namespace tapegrad::kernels::TAPEGRAD_TARGET {
 namespace {
 
 using formulas::Parameters;
+using formulas::with_parameters;
+
+// An ordinary store first reads the line that it will overwrite. This one goes straight to memory.
+template <class T>
+void stream(T* to, Batch<T> values) {
+#if defined(__AVX512F__)
+  _mm512_stream_ps(reinterpret_cast<float*>(to), same_bits<__m512>(values.data));
+#elif defined(__AVX2__)
+  _mm256_stream_ps(reinterpret_cast<float*>(to), same_bits<__m256>(values.data));
+#else
+  store(to, values);
+#endif
+}
 
 // The elements of one turn of a loop: a whole batch, or the few that are left. Unlike
 // `for_each_batch`, this needs only one copy of the loop's body, and formulas are long.
 template <class T>
 struct Cursor {
   int64_t end = 0;
+  bool streaming = false;
   int64_t index = 0;
 
   explicit operator bool() const { return index < end; }
@@ -24,28 +38,33 @@ struct Cursor {
   }
   void write(void* to, Batch<T> values) const {
     T* first = static_cast<T*>(to) + index;
-    whole() ? store(first, values) : store(first, values, end - index);
+    if (!whole()) return store(first, values, end - index);
+    __builtin_expect(streaming, false) ? stream(first, values) : store(first, values);
   }
 };
 
-// Calls step(formula, cursor) for each batch.
+// Calls step(formula, cursor) for each batch. A result in new memory is streamed if it is so large
+// that, with its inputs and their gradients, it would not stay in any cache.
 template <class T, class Formula, class Step>
-void run(Parameters parameters, int64_t count, const Step& step) {
+void run(Parameters parameters, int64_t count, bool into_new_memory, const Step& step) {
+  const bool streaming = into_new_memory && count * sizeof(T) >= (std::size_t{8} << 20);
   const auto loop = [&](const Formula formula) {
-    for (Cursor<T> at{count}; at; ++at) step(formula, at);
+    for (Cursor<T> at{count, streaming}; at; ++at) step(formula, at);
+#if defined(__AVX2__)
+    if (streaming) _mm_sfence();
+#endif
   };
-  // Costly formulas take a short cut when their parameter is 1. This moves that test out of the
+  // Costly formulas take a short cut when their parameter is 1. This lifts the test out of the
   // loop.
-  if constexpr (formulas::parameter_count < Formula >> 0 && !formulas::CheapSlope<Formula>) {
-    if (parameters.first == 1)
-      return loop(formulas::with_parameters<Formula>({1, parameters.second}));
+  if constexpr (formulas::parameter_count<Formula> != 0 && !formulas::CheapSlope<Formula>) {
+    if (parameters.first == 1) return loop(with_parameters<Formula>({1, parameters.second}));
   }
-  loop(formulas::with_parameters<Formula>(parameters));
+  loop(with_parameters<Formula>(parameters));
 }
 
 template <class T, class Formula>
 TAPEGRAD_KERNEL void forward(Parameters parameters, int64_t count, void* out, const void* xs) {
-  run<T, Formula>(parameters, count, [=](const Formula& formula, Cursor<T> at) {
+  run<T, Formula>(parameters, count, true, [=](const Formula& formula, Cursor<T> at) {
     at.write(out, formula.value(at.read(xs)));
   });
 }
@@ -53,7 +72,7 @@ TAPEGRAD_KERNEL void forward(Parameters parameters, int64_t count, void* out, co
 template <class T, class Formula>
 TAPEGRAD_KERNEL void backward(Parameters parameters, int64_t count, void* out, const void* xs,
                               const void* gs) {
-  run<T, Formula>(parameters, count, [=](const Formula& formula, Cursor<T> at) {
+  run<T, Formula>(parameters, count, out != gs, [=](const Formula& formula, Cursor<T> at) {
     Batch<T> g = at.read(gs);
     const Batch<T> slope = formula.slope(at.read(xs));
     // A flat piece lets nothing through, not even the infinite slope of sqrt(relu(x)).
@@ -66,11 +85,12 @@ TAPEGRAD_KERNEL void backward(Parameters parameters, int64_t count, void* out, c
 template <class T, class Formula>
 TAPEGRAD_KERNEL void both(Parameters parameters, int64_t count, void* out, const void* xs,
                           void* slopes) {
-  run<T, Formula>(parameters, count, [=](const Formula& formula, Cursor<T> at) {
+  run<T, Formula>(parameters, count, true, [=](const Formula& formula, Cursor<T> at) {
     const Batch<T> x = at.read(xs);
     const Batch<T> value = formula.value(x);
     const Batch<T> slope = formula.slope(x);
     at.write(out, value);
+    at.streaming = false;  // The backward pass reads the slopes and overwrites them.
     at.write(slopes, slope);
   });
 }

@@ -8,6 +8,7 @@
 
 namespace tapegrad::kernels {
 
+// Results go to Arrays of their own, which start on a cache line when they are large.
 struct FormulaKernels {
   // out = value(x)
   void (*forward)(formulas::Parameters parameters, std::int64_t count, void* out, const void* x);

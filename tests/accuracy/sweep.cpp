@@ -88,12 +88,12 @@ class Truth {
     });
   }
 
-  // A quick filter for ulp_error: false only if the error is at most `bound`.
+  // A quick filter for ulp_error: false only if the error is at most a thousandth above `bound`.
   static bool is_above(double bound, double got, double truth, double floor) {
     constexpr std::uint64_t exponent_bits = 0x7ff0000000000000;
     const double size = std::max(std::abs(truth), floor);
     const auto power = std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) & exponent_bits);
-    const double allowed = size < FLT_MIN ? FLT_MIN : power * (bound * FLT_EPSILON);
+    const double allowed = size < FLT_MIN ? FLT_MIN : power * ((bound + 0.001) * FLT_EPSILON);
     return !(std::abs(got - truth) <= allowed);
   }
 

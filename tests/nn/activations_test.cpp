@@ -170,6 +170,22 @@ TEST_CASE("every way to a value or a slope gives the same bits") {
   }
 }
 
+TEST_CASE("a tensor too large for any cache gets the same results as its parts") {
+  const Tensor x = tg::linspace(-9, 9, 2'100'003, tg::float64).requires_grad_();
+  const Tensor g = tg::linspace(1, 2, x.numel(), tg::float64);
+  for (const Function& f : {Function(F::relu), Function(F::sigmoid)}) {
+    const Tensor y = f(x);
+    const Tensor dx = tg::grad(y, {x}, {.upstream = g})[0];
+    for (const int start : {0, 1'049'000, 2'098'000}) {
+      const auto part = [=](const Tensor& t) { return t.detach().slice(0, start, start + 3000); };
+      const Tensor some = part(x).requires_grad_();
+      CHECK(part(y).to_vector() == f(some).to_vector());
+      CHECK(part(dx).to_vector() ==
+            tg::grad(f(some), {some}, {.upstream = part(g)})[0].to_vector());
+    }
+  }
+}
+
 TEST_CASE("a flat piece stops an infinite gradient") {
   const auto root_of_relu = [](const Tensor& x) { return tg::sqrt(F::relu(x)); };
   CHECK(derivatives(root_of_relu, {-1, 0, 4}, 1, tg::float32) == Numbers{0, 0, 0.25});
