@@ -99,23 +99,28 @@ void Optimizer::set_lr(double lr) {
   rule_ = checked(changed);
 }
 
-void Optimizer::step() {
+// All that can fail happens in the first loop, before any parameter changes.
+[[gnu::flatten]] void Optimizer::step() {
   for (Slot& slot : slots_) {
-    if (slot.parameter.node().grad.defined()) prepare(slot);
+    const Node& node = slot.parameter.node();
+    if (node.grad.defined() && !(slot.fits(node.array) && slot.fits(node.grad.array()))) {
+      prepare(slot);
+    }
   }
   for (Slot& slot : slots_) {
     if (slot.parameter.node().grad.defined()) update(slot);
   }
 }
 
-// All that can fail happens here, before any parameter changes.
-void Optimizer::prepare(Slot& slot) const {
+// Needed on the first step, after a change of dtype, and for strided tensors.
+[[gnu::noinline]] void Optimizer::prepare(Slot& slot) const {
   const Array& parameter = slot.parameter.array();
   const Array& gradient = slot.parameter.node().grad.array();
   if (gradient.dtype() != parameter.dtype() || gradient.numel() != parameter.numel()) {
     fail(method_name(rule_), "a parameter is ", parameter.dtype(), parameter.shape(),
          " but its gradient is ", gradient.dtype(), gradient.shape(), "; call zero_grad() first");
   }
+  slot.numel = -1;
   const auto names = moment_names(rule_);
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (names[i] == nullptr) continue;
@@ -129,6 +134,8 @@ void Optimizer::prepare(Slot& slot) const {
   }
   if (!parameter.is_contiguous()) slot.packed_parameter = Tensor(copy_of(parameter));
   if (!gradient.is_contiguous()) slot.packed_gradient = Tensor(copy_of(gradient));
+  slot.dtype = parameter.dtype();
+  slot.numel = parameter.numel();
 }
 
 void Optimizer::update(Slot& slot) {

@@ -41,6 +41,12 @@ class Optimizer : public Stateful {
     std::array<Tensor, 3> moments = {};  // undefined where the rule needs none
     Tensor packed_parameter = {};        // contiguous copies, made only of what is not contiguous
     Tensor packed_gradient = {};
+    DType dtype = float32;  // what the moments have been prepared for
+    std::int64_t numel = -1;
+
+    [[nodiscard]] bool fits(const Array& array) const {
+      return array.dtype() == dtype && array.numel() == numel && array.is_contiguous();
+    }
   };
 
   void prepare(Slot& slot) const;
