@@ -1,14 +1,11 @@
 // Drawing charts as SVG.
-#include <tapegrad/tensor/error.hpp>
+#include <tapegrad/tensor/file.hpp>
 #include <tapegrad/tools/plot/layout.hpp>
 #include <tapegrad/tools/plot/plot.hpp>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 #include <iomanip>
 #include <sstream>
-#include <system_error>
 
 namespace tapegrad::plot {
 namespace {
@@ -142,13 +139,7 @@ std::string to_svg(const std::vector<Chart>& charts) {
 }
 
 void save_svg(const std::vector<Chart>& charts, const std::string& path) {
-  const std::string svg = to_svg(charts);
-  std::ofstream file(path, std::ios::binary);
-  file << svg;
-  file.close();
-  if (!file) {
-    fail("save_svg", "cannot write \"", path, "\": ", std::generic_category().message(errno));
-  }
+  write_file(path, {to_svg(charts)});
 }
 
 }  // namespace tapegrad::plot
