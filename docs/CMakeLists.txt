@@ -1,0 +1,26 @@
+# Builds the program that tutorial.md's cpp blocks make up, and tests it against the text blocks.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tutorial.md)
+file(READ tutorial.md rest)
+
+set(declarations "")
+set(statements "")
+set(output "")
+while(rest MATCHES "```(cpp|text)\n([^`]*)```(.*)")
+  set(language "${CMAKE_MATCH_1}")
+  set(block "${CMAKE_MATCH_2}")
+  set(rest "${CMAKE_MATCH_3}")
+  if(language STREQUAL "text")
+    string(APPEND output "${block}")
+  elseif(block MATCHES "^#include")
+    string(APPEND declarations "${block}\n")
+  else()
+    string(APPEND statements "{\n${block}}\n")
+  endif()
+endwhile()
+file(CONFIGURE OUTPUT tutorial.cpp CONTENT "@declarations@int main() {\n@statements@}\n" @ONLY)
+file(CONFIGURE OUTPUT tutorial.txt CONTENT "@output@" @ONLY)
+
+add_executable(tutorial ${CMAKE_CURRENT_BINARY_DIR}/tutorial.cpp)
+target_link_libraries(tutorial PRIVATE tapegrad::tapegrad xsimd)
+add_test(NAME tutorial COMMAND ${CMAKE_COMMAND}
+  -DPROGRAM=$<TARGET_FILE:tutorial> -P ${CMAKE_CURRENT_SOURCE_DIR}/check_tutorial.cmake)

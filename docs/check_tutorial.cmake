@@ -1,0 +1,16 @@
+# Fails unless PROGRAM prints what tutorial.md says it does, and every file it links to exists.
+execute_process(COMMAND ${PROGRAM} OUTPUT_VARIABLE printed COMMAND_ERROR_IS_FATAL ANY)
+file(READ tutorial.txt promised)
+if(NOT printed STREQUAL promised)
+  message(NOTICE "tutorial.md shows:\n${promised}\nIts program printed:\n${printed}")
+  message(SEND_ERROR "tutorial.md does not show what its program prints")
+endif()
+
+file(READ ${CMAKE_CURRENT_LIST_DIR}/tutorial.md text)
+string(REGEX MATCHALL "\\([-a-z_./]+\\.[a-z]+\\)" links "${text}")
+foreach(link IN LISTS links)
+  string(REGEX REPLACE "[()]" "" path "${link}")
+  if(path MATCHES "/|\\.(md|svg)$" AND NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/${path})
+    message(SEND_ERROR "tutorial.md links to ${path}, which does not exist")
+  endif()
+endforeach()
