@@ -29,13 +29,12 @@ machine_old-x86() {
   need qemu-x86_64:qemu-user
   dev_build core_tests
   for cpu in Nehalem Haswell; do
-    for suite in "${emulated_suites[@]}"; do
+    for suite in test_tensor test_autograd test_nn test_optim accuracy/test_accuracy; do
       echo "$suite on $cpu"
       qemu-x86_64 -cpu "$cpu,check=off" "build/tests/$suite"
     done
   done
 }
-emulated_suites=(test_tensor test_autograd test_nn test_optim)
 
 machine_aarch64() {
   need qemu-aarch64:qemu-user aarch64-linux-gnu-g++:g++-aarch64-linux-gnu
