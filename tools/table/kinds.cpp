@@ -1,0 +1,156 @@
+// Telling amounts from categories, and both from dates and identifiers. These are rules of thumb,
+// so the caller reports each outcome, and options overrule them.
+#include <tapegrad/tools/table/kinds.hpp>
+#include <tapegrad/tools/table/names.hpp>
+#include <tapegrad/tools/table/text.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <regex>
+
+namespace tapegrad::tools {
+namespace {
+
+bool is_date(const std::string& cell) {
+  if (cell.size() > 60 || std::ranges::none_of(cell, is_digit)) return false;
+  static const std::string month =
+      "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?";
+  static const std::regex date(
+      R"(\d{4}([-/.])\d\d?\1\d\d?(\D.*)?)"                  // 2024-01-31, and any time
+      R"(|\d\d?([-/.]) ?\d\d?\3 ?(\d\d|\d{4})(\D.*)?)"      // 31.01.2024, 1/31/24
+      R"(|(19|20)\d\d[-/][01]\d|[01]?\d/(19|20)\d\d)"       // 2024-01, 1/2024
+      R"(|\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)?)"          // 13:45:10
+      "|\\d{4}(\u5e74|\ub144).+"                            // With the sign for "year"
+      R"(|([a-z]{3,9},? )?\d\d?(st|nd|rd|th|\.)?[- /]?)" +  // Wed, 31 Jan 2024
+      month +
+      R"(([-, /]*\d.*)?)" + "|([a-z]{3,9},? )?" + month +
+      R"([- /]\d\d?(\d\d)?(\D.*)?)");  // Jan 31, 2024
+  return std::regex_match(folded(cell), date);
+}
+
+bool holds_written_dates(const Survey& survey) {
+  const auto bare = survey.units.find("");
+  const std::size_t bare_numbers = bare == survey.units.end() ? 0 : bare->second.count;
+  return survey.strays("").count > bare_numbers &&
+         2 * std::ranges::count_if(survey.texts, is_date) > std::ssize(survey.texts);
+}
+
+bool is_whole(const Survey& survey) { return survey.reading(survey.proven_mark()).whole; }
+
+bool has_word(std::string_view name, std::initializer_list<std::string_view> words) {
+  const std::vector<std::string> own = words_of(name);
+  return std::find_first_of(own.begin(), own.end(), words.begin(), words.end()) != own.end();
+}
+
+bool is_named_as_code(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  if (words.empty()) return false;
+  return has_word(words.back(), {"id", "uuid", "guid", "sku", "zip", "zipcode", "postcode"}) ||
+         words.front() == "id" || name_key(name) == "zipcode" || name_key(name) == "postalcode";
+}
+
+/// Whether the name ends as "invoice_no" does. So does "Mach number", so the values must agree.
+bool is_named_as_serial(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  if (words.empty()) return false;
+  return has_word(words.back(), {"no", "nr", "num", "number", "index", "row", "key", "code",
+                                 "serial", "account", "phone", "#"}) ||
+         words.front() == "unnamed";
+}
+
+/// Whether each value, but for missing ones, is whole and passes `test`.
+template <class Test>
+bool all_whole_and(const Column& column, const Test& test) {
+  for (std::size_t row = 0; row < column.cells.size(); ++row) {
+    const double value = column[row];
+    if (!std::isnan(value) && (value != std::trunc(value) || !test(value))) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Kind kind_of_cells(const Survey& survey) {
+  if (holds_written_dates(survey)) return Kind::dates;
+  if (survey.numbers == 0) return Kind::text;
+  const std::string unit = survey.usual_unit();
+  const std::size_t strays = survey.strays(unit).count;
+  if (strays == 0) return Kind::numbers;
+
+  // Numbers and words mix. Is it text by design, or amounts with a fault?
+  const std::size_t filled = survey.numbers + survey.words.count;
+  const std::size_t values = survey.values.size();
+  if (survey.words.count > survey.numbers) {
+    return values > few_values && survey.texts.size() <= 5 ? Kind::numbers : Kind::text;
+  }
+  if (!is_whole(survey)) return Kind::numbers;
+  if (values > few_values) {  // Tickets such as 113803 and PC 17599
+    return survey.texts.size() > few_values && 10 * survey.words.count >= filled ? Kind::text
+                                                                                 : Kind::numbers;
+  }
+  const bool are_ranks = !survey.units.contains("") && strays >= 2;                      // 1st, 2nd
+  const bool are_levels = strays >= 3 && 20 * strays >= filled && 4 * values <= filled;  // 1, 2, 3+
+  return are_ranks || are_levels ? Kind::text : Kind::numbers;
+}
+
+Kind kind_of_input(const Survey& survey, std::string_view name) {
+  const Kind kind = kind_of_cells(survey);
+  if (kind == Kind::dates || (kind == Kind::numbers && !is_whole(survey))) return kind;
+  return is_named_as_code(name) || (kind == Kind::numbers && survey.padded) ? Kind::codes : kind;
+}
+
+bool holds_classes(const Survey& survey, char mark) {
+  const std::size_t values = survey.values.size();
+  return survey.reading(mark).whole && survey.usual_unit().empty() && values <= few_values &&
+         (values <= 2 || 4 * values <= survey.numbers);
+}
+
+bool is_mostly_unique(std::size_t distinct, std::size_t filled) {
+  return (distinct == filled && filled >= 8) || (distinct > few_values && 2 * distinct > filled);
+}
+
+bool codes_are_groups(std::size_t distinct, std::size_t filled) {
+  return distinct <= 100 && 10 * distinct <= filled;
+}
+
+bool numbers_the_rows(const Column& column) {
+  const std::size_t rows = column.cells.size();
+  const auto is_missing = [](float cell) { return std::isnan(cell); };
+  if (std::ranges::any_of(column.cells, is_missing)) return false;
+  if (!all_whole_and(column, [](double value) { return value >= 0; })) return false;
+  const auto [low, high] = std::ranges::minmax(column.cells);
+  const double span = column.step * (high - low) + 1;
+  const bool named = is_named_as_serial(column.name);
+  // Without such a name, the numbers must leave next to no gaps, and not be years.
+  const bool are_years = column.origin >= 1800 && column.origin + span <= 2200;
+  if (!named && (rows < 30 || span > 1.1 * static_cast<double>(rows) || are_years)) return false;
+
+  std::vector<float> sorted = column.cells;
+  std::ranges::sort(sorted);
+  const auto distinct =
+      static_cast<std::size_t>(std::unique(sorted.begin(), sorted.end()) - sorted.begin());
+  return 100 * distinct >= 99 * rows;
+}
+
+bool holds_numbered_dates(const Column& column) {
+  const auto is_year_month_day = [](double value) {
+    if (value < 1900'01'01 || value > 2100'12'31) return false;
+    const auto digits = static_cast<int>(value);
+    return digits % 100 >= 1 && digits % 100 <= 31 && digits / 100 % 100 >= 1 &&
+           digits / 100 % 100 <= 12;
+  };
+  if (all_whole_and(column, is_year_month_day)) return true;
+  // Spreadsheets count days from 1900, and Unix counts seconds from 1970.
+  if (has_word(column.name, {"date", "datum", "datetime"})) return column.origin >= 20'000;
+  return has_word(column.name, {"time", "timestamp", "ts", "at", "created", "updated"}) &&
+         column.origin >= 5e8;
+}
+
+bool is_total(std::string_view cell) {
+  if (cell.size() > 24) return false;
+  return has_word(cell, {"total", "totals", "sum", "summe", "gesamt", "totaal", "totale", "итого",
+                         "合计", "合計"});
+}
+
+}  // namespace tapegrad::tools
