@@ -157,7 +157,7 @@ struct Softplus {
   template <class Tensor>
   Tensor curvature(const Tensor& x) const {
     const Tensor z = beta * x;
-    return beta * slope_of(Sigmoid{}, z) * (z <= threshold);
+    return beta * slope_of(Sigmoid{}, z) * (z < threshold);
   }
 
  private:
@@ -210,7 +210,7 @@ struct Elu {
   }
   template <class Tensor>
   Tensor curvature(const Tensor& x) const {
-    return slope_of(*this, x) * (x <= 0);
+    return slope_of(*this, x) * (x < 0);
   }
 
  private:
@@ -238,7 +238,7 @@ struct Selu {
   }
   template <class Tensor>
   Tensor curvature(const Tensor& x) const {
-    return slope_of(*this, x) * (x <= 0);
+    return slope_of(*this, x) * (x < 0);
   }
 };
 
@@ -266,7 +266,7 @@ struct Celu {
   }
   template <class Tensor>
   Tensor curvature(const Tensor& x) const {
-    return slope_of(*this, x) * (x <= 0) / alpha;
+    return slope_of(*this, x) * (x < 0) / alpha;
   }
 
  private:
