@@ -8,6 +8,21 @@
 
 #include <xsimd/xsimd.hpp>
 
+#if defined(__aarch64__)
+// On NEON, xsimd only estimates a float's quotient and root. AArch64 has the exact instructions.
+namespace xsimd::kernel {
+template <>
+inline batch<float> div(const batch<float>& a, const batch<float>& b,
+                        requires_arch<neon>) noexcept {
+  return vdivq_f32(a, b);
+}
+template <>
+inline batch<float> sqrt(const batch<float>& x, requires_arch<neon>) noexcept {
+  return vsqrtq_f32(x);
+}
+}  // namespace xsimd::kernel
+#endif
+
 namespace tapegrad::formulas {
 
 // A SIMD batch of floating-point numbers.

@@ -2,6 +2,8 @@
 // The build defines TAPEGRAD_TARGET as baseline, avx2 or avx512.
 #pragma once
 
+#include <tapegrad/tensor/formulas/lanes.hpp>
+
 #include <cstdint>
 #include <cstring>
 #include <utility>

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Score PyTorch's activations, which are LibTorch's, on the samples that tapegrad is tried on.
 
-    build/tests/accuracy/accuracy_sweep --table | python3 tests/accuracy/libtorch_errors.py
+build/tests/accuracy/accuracy_sweep --table | python3 tests/accuracy/libtorch_errors.py
 """
 
 import itertools
@@ -39,7 +39,9 @@ def main() -> None:
     print("LibTorch", torch.__version__, torch.backends.cpu.get_cpu_capability())
     rows = (line.split() for line in sys.stdin)
     for (name, dtype), group in itertools.groupby(rows, key=lambda row: row[:2]):
-        xs, value, value_low, slope, slope_low, floor = np.array([row[2:] for row in group], float).T
+        xs, value, value_low, slope, slope_low, floor = np.array(
+            [row[2:] for row in group], float
+        ).T
         x = torch.tensor(xs, dtype=getattr(torch, dtype), requires_grad=True)
         y = (RENAMED.get(name) or getattr(functional, name))(x)
         (dy,) = torch.autograd.grad(y.sum(), x)

@@ -6,6 +6,7 @@
 
 namespace accuracy {
 
+#if LDBL_MANT_DIG < 113
 // glibc's 113-bit functions, under the names that not every compiler's headers declare.
 Quad exp(Quad x) __asm__("expf128");
 Quad expm1(Quad x) __asm__("expm1f128");
@@ -18,6 +19,7 @@ Quad tanh(Quad x) __asm__("tanhf128");
 Quad erf(Quad x) __asm__("erff128");
 Quad erfc(Quad x) __asm__("erfcf128");
 Quad pow(Quad x, Quad y) __asm__("powf128");
+#endif
 using std::cos, std::erf, std::erfc, std::exp, std::expm1, std::log, std::log1p, std::pow, std::sin,
     std::sqrt, std::tanh;
 

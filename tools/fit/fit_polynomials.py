@@ -10,7 +10,7 @@ The leading coefficients are rounded one at a time, so that the others make up f
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mpmath import mp, mpf  # type: ignore[import-untyped]
+from mpmath import mp, mpf
 
 mp.dps = 60
 FLOAT_BITS, DOUBLE_BITS = 24, 53
@@ -116,13 +116,20 @@ def rounded(value: mpf, bits: int) -> mpf:
         return +value
 
 
-def solve(fit: Fit, interval: tuple[float, float], degree: int, bits: int) -> tuple[list[mpf], mpf]:
+def solve(
+    fit: Fit, interval: tuple[float, float], degree: int, bits: int
+) -> tuple[list[mpf], float]:
     """Return the coefficients, constant first, and their worst error at the nodes in ULPs."""
     low, high = interval
     count = 4 * degree + 40
-    nodes = [low + (high - low) * (1 + mp.cospi(mpf(2 * i + 1) / (2 * count))) / 2 for i in range(count)]
+    nodes = [
+        low + (high - low) * (1 + mp.cospi(mpf(2 * i + 1) / (2 * count))) / 2 for i in range(count)
+    ]
     weights = [fit.weight(t) for t in nodes]
-    columns = [mp.matrix([w * t**k for t, w in zip(nodes, weights, strict=True)]) for k in range(degree + 1)]
+    columns = [
+        mp.matrix([w * t**k for t, w in zip(nodes, weights, strict=True)])
+        for k in range(degree + 1)
+    ]
     residual = mp.matrix([w * fit.target(t) for t, w in zip(nodes, weights, strict=True)])
     coefficients: list[mpf] = []
     for k, column in enumerate(columns):
@@ -131,15 +138,17 @@ def solve(fit: Fit, interval: tuple[float, float], degree: int, bits: int) -> tu
             remaining = list(mp.lu_solve(design.T * design, design.T * residual))
         coefficients.append(rounded(remaining.pop(0), bits))
         residual -= coefficients[-1] * column
-    return coefficients, mp.norm(residual, mp.inf) * 2**bits
+    return coefficients, float(mp.norm(residual, mp.inf) * 2**bits)
 
 
 def definition(fit: Fit) -> str:
-    floats, float_error = solve(fit, fit.float_interval or fit.interval, fit.float_degree, FLOAT_BITS)
+    floats, float_error = solve(
+        fit, fit.float_interval or fit.interval, fit.float_degree, FLOAT_BITS
+    )
     doubles, double_error = solve(fit, fit.interval, fit.double_degree, DOUBLE_BITS)
     return f"""
 // {fit.meaning}.
-// The fit adds at most {float(float_error):.2f} ULP in float32 and {float(double_error):.2f} in float64.
+// The fit adds at most {float_error:.2f} ULP in float32 and {double_error:.2f} in float64.
 template <Lanes B>
 B {fit.name}_polynomial(B t) {{
   if constexpr (is_float<B>) {{
