@@ -60,8 +60,12 @@ def with_tapegrad(tapegrad: str, split: list[Any]) -> tuple[Any, float]:
 def with_sklearn(has_classes: bool, seed: int, split: list[Any]) -> tuple[Any, float]:
     """The same for a standardised MLP with scikit-learn's defaults."""
     x_train, x_test, y_train, _ = split
-    regressor = TransformedTargetRegressor(MLPRegressor(random_state=seed), transformer=StandardScaler())
-    model = make_pipeline(StandardScaler(), MLPClassifier(random_state=seed) if has_classes else regressor)
+    regressor = TransformedTargetRegressor(
+        MLPRegressor(random_state=seed), transformer=StandardScaler()
+    )
+    model = make_pipeline(
+        StandardScaler(), MLPClassifier(random_state=seed) if has_classes else regressor
+    )
     start = time.perf_counter()
     model.fit(x_train, y_train)
     seconds = time.perf_counter() - start

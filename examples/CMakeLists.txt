@@ -12,8 +12,7 @@ foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
-  target_link_libraries(example_${name} PRIVATE
-    tapegrad::tapegrad tapegrad_plot $<TARGET_NAME_IF_EXISTS:tapegrad_lab>)
+  target_link_libraries(example_${name} PRIVATE tapegrad::tapegrad tapegrad_plot tapegrad_lab)
   add_dependencies(examples example_${name})
 endforeach()
 

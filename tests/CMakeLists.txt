@@ -45,14 +45,11 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
-if(TARGET test_tools)
-  target_link_libraries(test_tools PRIVATE tapegrad_plot $<TARGET_NAME_IF_EXISTS:tapegrad_lab>
-    $<TARGET_NAME_IF_EXISTS:tapegrad_explorer> $<TARGET_NAME_IF_EXISTS:tapegrad_tools>)
+if(TAPEGRAD_TOOLS)
+  target_link_libraries(test_tools PRIVATE tapegrad_plot tapegrad_explorer)
 endif()
-if(TARGET test_examples)
-  target_link_libraries(test_examples PRIVATE tapegrad_plot $<TARGET_NAME_IF_EXISTS:tapegrad_lab>)
-  target_include_directories(test_examples PRIVATE ${PROJECT_SOURCE_DIR})
-endif()
+target_link_libraries(test_examples PRIVATE tapegrad_plot tapegrad_lab)
+target_include_directories(test_examples PRIVATE ${PROJECT_SOURCE_DIR})
 
 foreach(isa avx2 avx512)
   if(TARGET tapegrad_${isa})

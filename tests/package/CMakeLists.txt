@@ -37,3 +37,8 @@ foreach(program xor numbers)
   add_executable(${program} ${program}.cpp)
   target_link_libraries(${program} PRIVATE tapegrad::tapegrad)
 endforeach()
+
+if(NOT TAPEGRAD_GIT_URL)
+  add_executable(predict predict.cpp)
+  target_link_libraries(predict PRIVATE tapegrad::tools)
+endif()
