@@ -23,16 +23,18 @@
 namespace tapegrad {
 namespace {
 
-void push(Tensor& list, Tensor tensor) {
-  tensor.node().mark.next = std::move(list);
-  list = std::move(tensor);
-}
+// A list of nodes, linked through their marks. It owns nothing: each entry is the handle by which
+// some op holds that node as an input.
+class List {
+ public:
+  [[nodiscard]] const Tensor* front() const { return front_; }
 
-Tensor pop(Tensor& list) {
-  Tensor first = std::move(list);
-  list = std::move(first.node().mark.next);
-  return first;
-}
+  void push(const Tensor& tensor) { tensor.node().mark.next = std::exchange(front_, &tensor); }
+  const Tensor& pop() { return *std::exchange(front_, front_->node().mark.next); }
+
+ private:
+  const Tensor* front_ = nullptr;
+};
 
 // sum += term. One gradient may have been handed to several inputs, as in a + b, so it is
 // overwritten only if nothing else holds it.
@@ -64,18 +66,18 @@ class Tape {
   Tape(const Tape&) = delete;
   Tape& operator=(const Tape&) = delete;
 
-  // Wipes the marks. An inner tape frees nothing, because the outer one may still need it.
+  // Wipes the marks. Inputs come first in `behind_`, so no entry is freed before it is reached. An
+  // inner tape frees nothing, because the outer one may still need it.
   ~Tape() {
-    for (Tensor* list : {&stack_, &ahead_, &behind_}) {
-      while (list->defined()) {
-        const Tensor tensor = pop(*list);
-        Node& node = tensor.node();
-        if (frees_graph_ && id_ == 1 && node.mark.runs) {
-          delete std::exchange(node.op, nullptr);
-          node.released = true;
-        }
-        node.mark = {};
+    while (stack_.front() != nullptr) stack_.pop().node().mark = {};
+    while (ahead_.front() != nullptr) ahead_.pop().node().mark = {};
+    while (behind_.front() != nullptr) {
+      Node& node = behind_.pop().node();
+      if (node.mark.runs && frees_graph_ && id_ == 1) {
+        delete std::exchange(node.op, nullptr);
+        node.released = true;
       }
+      node.mark = {};
     }
     for (auto& [tensor, mark] : earlier_marks_) tensor.node().mark = std::move(mark);
     --open_tapes;
@@ -91,16 +93,17 @@ class Tape {
 
   // Step 1, a depth-first search. A node goes on the front of the tape after all its inputs have.
   void lay_out(const Tensor& y) {
-    find(y);
-    while (stack_.defined()) {
-      Mark& mark = stack_.node().mark;
-      const std::span<const Tensor> inputs = inputs_to_search(stack_.node());
-      if (mark.next_input < inputs.size()) {
-        find(inputs[mark.next_input++]);
-        continue;
+    output_ = y;
+    find(output_);
+    while (const Tensor* top = stack_.front()) {
+      Mark& mark = top->node().mark;
+      const std::span<const Tensor> inputs = top->node().op->inputs();
+      for (; mark.next_input < inputs.size(); ++mark.next_input) {
+        const Tensor& input = inputs[mark.next_input];
+        if (find(input)) break;
+        mark.runs |= input.node().mark.needs_gradient(id_);
       }
-      for (const Tensor& input : inputs) mark.runs |= input.node().mark.needs_gradient(id_);
-      push(ahead_, pop(stack_));
+      if (mark.next_input == inputs.size()) ahead_.push(stack_.pop());
     }
   }
 
@@ -110,13 +113,14 @@ class Tape {
     const ModeGuard recording(&Modes::recording, create_graph);
     const ModeGuard inside_rule(&Modes::inside_recorded_rule, create_graph);
     const ModeGuard quiet(&Modes::detecting_anomalies, false);  // the op is blamed, not its rule
-    if (ahead_.defined()) ahead_.node().mark.gradient = std::move(upstream);
-    while (ahead_.defined()) {
-      push(behind_, pop(ahead_));
-      Mark& mark = behind_.node().mark;
+    if (ahead_.front() != nullptr) output_.node().mark.gradient = std::move(upstream);
+    while (ahead_.front() != nullptr) {
+      const Tensor& y = ahead_.pop();
+      behind_.push(y);
+      Mark& mark = y.node().mark;
       if (!mark.runs || !mark.gradient.defined()) continue;
       const Tensor g = mark.wanted ? mark.gradient : std::move(mark.gradient);
-      apply_rule(behind_, g, detecting_anomalies);
+      apply_rule(y, g, detecting_anomalies);
     }
   }
 
@@ -133,31 +137,31 @@ class Tape {
   void free_graph_at_end() { frees_graph_ = true; }
 
  private:
-  void find(const Tensor& tensor) {
+  // Marks a node when the search first meets it. Returns whether its inputs are to be searched.
+  [[gnu::always_inline]] bool find(const Tensor& tensor) {
     Node& node = tensor.node();
-    if (!node.requires_grad) return;
-    if (node.mark.tape != id_) {
-      if (wanted_count_ > 0 && tensor.is_leaf()) return;
-      if (node.mark.tape != 0) set_mark_aside(tensor);
-      node.mark.tape = id_;
-      node.mark.wanted = wanted_count_ == 0 && (tensor.is_leaf() || node.retains_grad);
+    Mark& mark = node.mark;
+    if (!node.requires_grad) return false;
+    if (mark.tape != id_) {
+      if (wanted_count_ > 0 && tensor.is_leaf()) return false;
+      if (mark.tape != 0) set_mark_aside(tensor);
+      mark.tape = id_;
+      mark.wanted = wanted_count_ == 0 && (tensor.is_leaf() || node.retains_grad);
+    } else if (mark.found) {
+      return false;
     }
-    if (node.mark.found) return;
-    node.mark.found = true;
-    push(stack_, tensor);
-  }
-
-  [[nodiscard]] std::span<const Tensor> inputs_to_search(const Node& node) const {
-    if (wanted_count_ == 1 && node.mark.wanted) return {};  // nothing else is being looked for
-    if (node.released) {
+    mark.found = true;
+    const bool is_dead_end = tensor.is_leaf() || (mark.wanted && wanted_count_ == 1);
+    (is_dead_end ? ahead_ : stack_).push(tensor);
+    if (node.released && !is_dead_end) {
       fail(caller_, "an earlier backward has freed this graph; compute the value again, detach() ",
            "what is carried over, or give the first call {.retain_graph = true}");
     }
-    return node.op != nullptr ? node.op->inputs() : std::span<const Tensor>{};
+    return !is_dead_end;
   }
 
   // Takes over a node's mark, which may be an outer tape's, until this tape ends.
-  void set_mark_aside(const Tensor& tensor) {
+  [[gnu::noinline]] void set_mark_aside(const Tensor& tensor) {
     std::swap(earlier_marks_.emplace_back(tensor, Mark{}).second, tensor.node().mark);
     tensor.node().mark.tape = id_;
   }
@@ -180,8 +184,9 @@ class Tape {
 
   template <class Work>
   void for_each_gradient(const Work& work) const {
-    for (const Tensor* at = &behind_; at->defined(); at = &at->node().mark.next) {
-      if (at->node().mark.wanted && at->node().mark.gradient.defined()) work(at->node());
+    for (const Tensor* at = behind_.front(); at != nullptr; at = at->node().mark.next) {
+      Node& node = at->node();
+      if (node.mark.wanted && node.mark.gradient.defined()) work(node);
     }
   }
 
@@ -189,9 +194,10 @@ class Tape {
   int id_;
   int64_t wanted_count_ = 0;
   bool frees_graph_ = false;
-  Tensor stack_;   // the search's path from the output
-  Tensor ahead_;   // the tape: nodes that wait for their turn
-  Tensor behind_;  // nodes that have had it
+  Tensor output_;
+  List stack_;   // the search's path from the output
+  List ahead_;   // the tape: nodes that wait for their turn
+  List behind_;  // nodes that have had it
   std::vector<std::pair<Tensor, Mark>> earlier_marks_;
 };
 
@@ -202,7 +208,11 @@ Tensor starting_gradient(const char* caller, const Tensor& y, const Tensor& upst
          "it, and compute it outside NoGrad");
   }
   if (!upstream.defined()) {
-    if (y.numel() == 1) return ones_like(y);
+    if (y.numel() == 1) {
+      Array one(caller, y.shape(), y.dtype());
+      with_type(y.dtype(), [&]<class T>() { *one.mutable_data<T>() = 1; });
+      return Tensor(std::move(one));
+    }
     fail(caller, "the output is ", y.shape(), ", not one number; sum it, or give an upstream ",
          "gradient of that shape");
   }
@@ -225,16 +235,12 @@ Tensor tied_to(const Tensor& x, const Tensor& gradient) {
 
 }  // namespace
 
-void Backward::give(std::size_t i, Tensor gradient) const {
-  if (gradient.shape() != x[i].shape()) gradient = sum_to(gradient, x[i].shape());
-  require_same_dtype("backward", x[i].dtype(), gradient.dtype());
-  Tensor& sum = x[i].node().mark.gradient;
-  if (!sum.defined()) {
-    sum = std::move(gradient);
-    return;
-  }
-  if (!sum.is_exclusive()) std::swap(sum, gradient);
-  accumulate(sum, gradient);
+void Backward::add_to(const Tensor& input, Tensor gradient) {
+  if (gradient.shape() != input.shape()) gradient = sum_to(gradient, input.shape());
+  require_same_dtype("backward", input.dtype(), gradient.dtype());
+  Tensor& sum = input.node().mark.gradient;
+  if (!sum.defined() || !sum.is_exclusive()) std::swap(sum, gradient);
+  if (gradient.defined()) accumulate(sum, gradient);
 }
 
 void Tensor::backward() const { backward(BackwardOptions{}); }

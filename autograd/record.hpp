@@ -35,13 +35,22 @@ struct Backward {
   }
 
   // Adds to input i's gradient. If that input was broadcast, the gradient is summed to its shape.
-  void give(std::size_t i, Tensor gradient) const;
+  void give(std::size_t i, Tensor gradient) const {
+    Node& input = x[i].node();
+    const bool fits =
+        gradient.shape() == input.array.shape() && gradient.dtype() == input.array.dtype();
+    if (!fits || input.mark.gradient.defined()) return add_to(x[i], std::move(gradient));
+    input.mark.gradient = std::move(gradient);
+  }
 
   // An array shaped like g for an elementwise kernel's result: g's own memory, if no one else needs
   // it. The rule must not read g after that kernel.
   [[nodiscard]] Array spare() const {
     return g.is_exclusive() ? g.array() : Array("backward", g.shape(), g.dtype());
   }
+
+ private:
+  static void add_to(const Tensor& input, Tensor gradient);
 };
 
 // One recorded op: its inputs and its rule.

@@ -145,8 +145,8 @@ std::ostream& operator<<(std::ostream& out, const Tensor& tensor);
 
 // What the engine notes in a node while that node is on a tape. See engine.cpp.
 struct Mark {
-  Tensor next;                   // the next node on the tape
-  Tensor gradient;               // the sum of what has arrived so far
+  const Tensor* next = nullptr;  // the next node on the tape
+  Tensor gradient{};             // the sum of what has arrived so far
   std::uint32_t next_input = 0;  // how far the search has got through this node's inputs
   std::uint8_t tape = 0;         // which tape this is: a rule may start one of its own
   bool found = false;            // the search has reached this node
@@ -170,7 +170,7 @@ struct Node : pool::Pooled {
   bool requires_grad = false;
   bool retains_grad = false;
   bool released = false;  // there was an op, but a backward has freed it
-  ReferenceCount references{1};
+  ReferenceCount references;
   std::uint32_t version_offset = 0;  // lets set_data count as a write
   Op* op = nullptr;                  // owned; null in a leaf
   Tensor grad;
@@ -178,7 +178,7 @@ struct Node : pool::Pooled {
   Node* next_to_destroy = nullptr;
 };
 
-inline Tensor::Tensor(Array&& array) : node_(new Node(std::move(array))) {}
+[[gnu::always_inline]] inline Tensor::Tensor(Array&& array) : node_(new Node(std::move(array))) {}
 
 inline Node& Tensor::node() const {
   if (!node_) reject_undefined();

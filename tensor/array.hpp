@@ -18,7 +18,7 @@ class Array {
   Array() = default;
 
   // Allocates row-major elements and leaves them unset. A size that cannot be had fails as `op`.
-  Array(const char* op, const Shape& shape, DType dtype)
+  [[gnu::always_inline]] Array(const char* op, const Shape& shape, DType dtype)
       : shape_(shape), numel_(count_elements(op, shape)), dtype_(dtype) {
     if (numel_ > surely_possible) check_memory(op);
     buffer_ = Buffer::allocate(static_cast<std::size_t>(numel_ * size_of(dtype)));
@@ -75,7 +75,7 @@ class Array {
   static constexpr int64_t surely_possible = int64_t{1} << 24;
 
   struct Strides : pool::Pooled {
-    ReferenceCount references{1};
+    ReferenceCount references;
     Shape steps;
     static void destroy(Strides* strides) { delete strides; }
   };

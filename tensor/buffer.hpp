@@ -16,7 +16,7 @@ using Owner = std::shared_ptr<void>;
 
 class Buffer {
  public:
-  ReferenceCount references{1};
+  ReferenceCount references;
   std::uint32_t version = 0;  // counts writes, so that backward notices a changed value
 
   static Counted<Buffer> allocate(std::size_t bytes) {

@@ -2,24 +2,21 @@
 #include <tapegrad/tensor/copy.hpp>
 #include <tapegrad/tensor/elementwise.hpp>
 #include <tapegrad/tensor/layout.hpp>
-#include <tapegrad/tensor/parallel.hpp>
 
+#include <algorithm>
 #include <array>
-#include <cstring>
 
 namespace tapegrad {
 namespace {
 
 using kernels::Plane;
 
-constexpr double cycles_per_element = 0.4;
-
 // The result, and then each argument, or null for a number.
 using Arrays = std::array<const Array*, Plane::max_arguments + 1>;
 
 // Any layout. `plane` already points at each number.
-[[gnu::noinline]] void run_strided(const char* op, kernels::Elementwise kernel, const Plane& plane,
-                                   Arrays arrays, int count) {
+void run_strided(const char* op, kernels::Elementwise kernel, const Plane& plane, Arrays arrays,
+                 int count) {
   const Array& out = *arrays[0];
   const Layout layout(out.shape(), {arrays.data(), static_cast<std::size_t>(count)});
 
@@ -50,7 +47,9 @@ using Arrays = std::array<const Array*, Plane::max_arguments + 1>;
   });
 }
 
-[[gnu::noinline]] Array allocate_broadcast(const char* op, Sources sources, DType dtype) {
+}  // namespace
+
+Array allocate_broadcast(const char* op, std::span<const Source> sources, DType dtype) {
   Shape shape;
   for (const Source& source : sources) {
     if (source.array != nullptr) shape = broadcast(op, shape, source.array->shape());
@@ -58,53 +57,13 @@ using Arrays = std::array<const Array*, Plane::max_arguments + 1>;
   return {op, shape, dtype};
 }
 
-}  // namespace
-
-void elementwise_into(const char* op, kernels::Elementwise kernel, const Array& out,
-                      Sources sources) {
-  if (kernel == nullptr) require_floating(op, out.dtype());
-  Plane plane;
-  Arrays arrays{&out};
-  std::array<int64_t, Plane::max_arguments> numbers;  // room for an element of any dtype
-  bool is_one_row = out.is_contiguous();
-  int count = 0;
-  for (const Source& source : sources) {
-    if (const Array* array = source.array) {
-      require_same_dtype(op, out.dtype(), array->dtype());
-      plane.arguments[count] = {array->data(), 0, array->numel() == 1};
-      is_one_row &=
-          array->numel() == 1 || (array->numel() == out.numel() && array->is_contiguous());
-    } else {
-      with_type(out.dtype(), [&]<class T>() {
-        const T value = source.number.as<T>(op);
-        std::memcpy(&numbers[count], &value, sizeof value);
-      });
-      plane.arguments[count] = {&numbers[count], 0, true};
-    }
-    arrays[++count] = source.array;
-  }
+void elementwise_strided(const char* op, kernels::Elementwise kernel, const Array& out,
+                         std::span<const Source> sources, const Plane& numbers) {
   if (out.numel() == 0) return;
-  if (!is_one_row) return run_strided(op, kernel, plane, arrays, count + 1);
-
-  plane.out = out.mutable_data();
-  plane.row_stride = 0;
-  parallel_for(out.numel(), cycles_per_element, 64, [&](int64_t begin, int64_t end) {
-    kernel(plane, {0, 1}, {begin, end});
-  });
-}
-
-Array elementwise(const char* op, kernels::Elementwise kernel, Sources sources) {
-  const Array* first = nullptr;
-  bool same_shape = true;
-  for (const Source& source : sources) {
-    if (source.array == nullptr) continue;
-    same_shape = same_shape && (first == nullptr || first->shape() == source.array->shape());
-    if (first == nullptr) first = source.array;
-  }
-  Array out = same_shape ? Array(op, first->shape(), first->dtype())
-                         : allocate_broadcast(op, sources, first->dtype());
-  elementwise_into(op, kernel, out, sources);
-  return out;
+  Arrays arrays{&out};
+  std::transform(sources.begin(), sources.end(), arrays.begin() + 1,
+                 [](const Source& source) { return source.array; });
+  run_strided(op, kernel, numbers, arrays, static_cast<int>(sources.size()) + 1);
 }
 
 }  // namespace tapegrad

@@ -76,12 +76,6 @@ void multiply(const Product& product, DType dtype) {
   multiply_large(product, kernel);
 }
 
-Matrix matrix_of(const Array& array) {
-  if (array.is_contiguous()) return {array.data(), array.shape()[-1], 1};
-  const Shape strides = array.strides();
-  return {array.data(), strides[-2], strides[-1]};
-}
-
 Array batched_product(const Array& a, const Array& b) {
   const DType dtype = a.dtype();
   const int64_t m = a.shape()[-2];

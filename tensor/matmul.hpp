@@ -27,7 +27,11 @@ struct Product {
 void multiply(const Product& product, DType dtype);
 
 // The last two dims of an array.
-[[nodiscard]] Matrix matrix_of(const Array& array);
+inline Matrix matrix_of(const Array& array) {
+  if (array.is_contiguous()) return {array.data(), array.shape()[-1], 1};
+  const Shape strides = array.strides();
+  return {array.data(), strides[-2], strides[-1]};
+}
 
 // [..., m, k] times [..., k, n], with the leading dims broadcast.
 [[nodiscard]] Array batched_product(const Array& a, const Array& b);

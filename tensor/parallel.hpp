@@ -22,7 +22,8 @@ void share_among_threads(std::int64_t count, double cycles, std::int64_t step, c
 // `cycles_each` is a rough cost of one item. The work must not throw, so it must not allocate, and
 // its results must not depend on where the ranges are cut.
 template <class Work>
-void parallel_for(std::int64_t count, double cycles_each, std::int64_t step, const Work& work) {
+[[gnu::always_inline]] inline void parallel_for(std::int64_t count, double cycles_each,
+                                                std::int64_t step, const Work& work) {
   const double cycles = static_cast<double>(count) * cycles_each;
   if (cycles < cycles_worth_sharing) return work(std::int64_t{0}, count);
   share_among_threads(count, cycles, step, &work,

@@ -12,7 +12,7 @@
 namespace tapegrad {
 namespace {
 
-void run_round(kernels::Fold kernel, const kernels::Round& round) {
+[[gnu::always_inline]] inline void run_round(kernels::Fold kernel, const kernels::Round& round) {
   const AroundAxis& parts = round.shape;
   const double cycles = 0.25 * static_cast<double>(std::min(round.block, parts.length));
   parallel_for(parts.outer * round.blocks * parts.inner, parts.inner == 1 ? cycles + 10 : cycles,
@@ -20,15 +20,18 @@ void run_round(kernels::Fold kernel, const kernels::Round& round) {
 }
 
 void fold_in_rounds(const char* op, kernels::Fold kernel, const Array& out, const void* in,
-                    const AroundAxis& parts, double divisor) {
+                    AroundAxis parts, double divisor) {
   const int64_t block = parts.inner == 1 ? 64 * kernels::reductions(out.dtype()).lanes : 32;
-  if (parts.length <= block) {
-    return run_round(kernel, {out.mutable_data(), in, parts, block, 1, divisor});
+  Array partial;
+  while (parts.length > block) {
+    const int64_t blocks = (parts.length + block - 1) / block;
+    Array next(op, {parts.outer, blocks, parts.inner}, out.dtype());
+    run_round(kernel, {next.mutable_data(), in, parts, block, blocks, 1});
+    partial = std::move(next);
+    in = partial.data();
+    parts.length = blocks;
   }
-  const int64_t blocks = (parts.length + block - 1) / block;
-  const Array partial(op, {parts.outer, blocks, parts.inner}, out.dtype());
-  run_round(kernel, {partial.mutable_data(), in, parts, block, blocks, 1});
-  fold_in_rounds(op, kernel, out, partial.data(), {parts.outer, blocks, parts.inner}, divisor);
+  run_round(kernel, {out.mutable_data(), in, parts, block, 1, divisor});
 }
 
 bool is_finite(const Array& array) {
@@ -50,8 +53,8 @@ bool is_finite(const Array& array) {
 
 }  // namespace
 
-Array reduce(const char* op, Fold fold, const Array& array, const AroundAxis& parts,
-             const Shape& shape) {
+[[gnu::flatten]] Array reduce(const char* op, Fold fold, const Array& array,
+                              const AroundAxis& parts, const Shape& shape) {
   const kernels::Reductions& table = kernels::reductions(array.dtype());
   kernels::Fold kernel = table.sum;
   if (fold == Fold::mean) require_floating(op, array.dtype());

@@ -8,6 +8,10 @@
 
 namespace tapegrad {
 
+void Shape::copy_later_sizes(const Shape& other) noexcept {
+  for (int i = 2; i < rank_; ++i) sizes_[i] = other.sizes_[i];
+}
+
 void Shape::reject_dim(const char* op, int64_t dim) const {
   if (rank_ == 0) fail(op, "got dim ", dim, " but a tensor of shape [] has no dims; reshape it");
   fail(op, "dim ", dim, " is out of range for shape ", *this, "; use a dim from ", -rank_, " to ",

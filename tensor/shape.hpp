@@ -17,13 +17,24 @@ class Shape {
   /// The most dims that a tensor can have.
   static constexpr int max_rank = 8;
 
-  Shape() = default;
-  Shape(std::initializer_list<Integer> sizes) {
+  Shape() { sizes_[0] = sizes_[1] = 0; }
+  Shape(const Shape& other) noexcept { *this = other; }
+  Shape(std::initializer_list<Integer> sizes) : Shape() {
     for (const Integer size : sizes) push_back(size);
   }
   template <Whole T>
-  Shape(const std::vector<T>& sizes) {
+  Shape(const std::vector<T>& sizes) : Shape() {
     for (const T size : sizes) push_back(static_cast<int64_t>(size));
+  }
+  ~Shape() = default;
+
+  // Every op copies shapes, and most have one or two dims, so the other sizes are left untouched.
+  Shape& operator=(const Shape& other) noexcept {
+    rank_ = other.rank_;
+    sizes_[0] = other.sizes_[0];
+    sizes_[1] = other.sizes_[1];
+    if (rank_ > 2) copy_later_sizes(other);
+    return *this;
   }
 
   /// The number of dims.
@@ -63,10 +74,11 @@ class Shape {
   }
 
  private:
+  void copy_later_sizes(const Shape& other) noexcept;
   [[noreturn]] void reject_dim(const char* op, int64_t dim) const;
   [[noreturn]] static void reject_rank();
 
-  std::array<int64_t, max_rank> sizes_{};
+  std::array<int64_t, max_rank> sizes_;
   int64_t rank_ = 0;
 };
 

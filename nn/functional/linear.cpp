@@ -23,8 +23,9 @@ void check(const Tensor& x, const Tensor& weight, const Tensor& bias) {
   }
 }
 
-Array product(int64_t m, int64_t n, int64_t k, const Matrix& a, const Matrix& b, DType dtype,
-              const void* bias = nullptr) {
+[[gnu::always_inline]] inline Array product(int64_t m, int64_t n, int64_t k, const Matrix& a,
+                                            const Matrix& b, DType dtype,
+                                            const void* bias = nullptr) {
   Array c("linear", {m, n}, dtype);
   multiply({m, n, k, a, b, c.mutable_data(), bias}, dtype);
   return c;

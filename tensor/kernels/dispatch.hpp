@@ -11,12 +11,16 @@ namespace tapegrad::kernels {
 template <class Row>
 using ByDType = Row[3];  // NOLINT(modernize-avoid-c-arrays)
 
+template <class Row>
+const Row* choose(Isa isa, const Row* baseline, const Row* avx2, const Row* avx512) {
+  if (isa == Isa::avx512) return avx512;
+  return isa == Isa::avx2 ? avx2 : baseline;
+}
+
 }  // namespace tapegrad::kernels
 
 #if defined(__x86_64__)
-#define TAPEGRAD_ACTIVE(table)                 \
-  (active_isa() == Isa::avx512 ? avx512::table \
-                               : (active_isa() == Isa::avx2 ? avx2::table : baseline::table))
+#define TAPEGRAD_ACTIVE(table) choose(active_isa(), baseline::table, avx2::table, avx512::table)
 #else
 #define TAPEGRAD_ACTIVE(table) baseline::table
 #endif

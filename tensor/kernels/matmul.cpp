@@ -18,6 +18,8 @@ constexpr int64_t panel_width = panel_batches<T>* width<T>;
 // k is taken in blocks of this length, so that a panel stays in cache and long sums round less.
 constexpr int64_t max_depth = 256;
 
+constexpr int64_t tiny = 8;
+
 template <class T>
 Batch<T> multiply_add(const Batch<T>& a, const Batch<T>& b, const Batch<T>& c) {
   if constexpr (std::integral<T>) {
@@ -63,7 +65,7 @@ Panel<T> panel_at(const Product& product, int64_t k, int64_t depth, int64_t colu
 }
 
 template <class T, int rows, int batches>
-void multiply_tile(const Panel<T>& panel, int64_t row) {
+TAPEGRAD_KERNEL_PART void multiply_tile(const Panel<T>& panel, int64_t row) {
   Batch<T> sums[rows * batches];
 #pragma GCC unroll 24
   for (int i = 0; i < rows * batches; ++i) sums[i] = Batch<T>(T{});
@@ -109,7 +111,7 @@ void multiply_panel(const Panel<T>& panel, Range rows) {
 
 // Copies the panel of B to rows of whole batches, one after another.
 template <class T>
-void pack(Panel<T>& panel, int64_t column_stride, T* packed) {
+TAPEGRAD_KERNEL_PART void pack(Panel<T>& panel, int64_t column_stride, T* packed) {
   const int64_t stride = (panel.columns + width<T> - 1) / width<T> * width<T>;
   if (column_stride == 1 || panel.columns == 1) {
     for (int64_t k = 0; k < panel.depth; ++k) {
@@ -132,7 +134,7 @@ void pack(Panel<T>& panel, int64_t column_stride, T* packed) {
 }
 
 template <class T>
-void multiply_by_tiles(const Product& product, Range rows, Range columns) {
+TAPEGRAD_KERNEL_PART void multiply_by_tiles(const Product& product, Range rows, Range columns) {
   alignas(64) T packed[max_depth * panel_width<T>];
   const int64_t blocks = product.k <= max_depth ? 1 : (product.k + max_depth - 1) / max_depth;
   const int64_t depth =
@@ -189,7 +191,7 @@ void multiply_dots(const Panel<T>& panel, int64_t column_stride, int64_t row) {
 }
 
 template <class T>
-void multiply_by_dots(const Product& product, Range rows, Range columns) {
+TAPEGRAD_KERNEL_PART void multiply_by_dots(const Product& product, Range rows, Range columns) {
   constexpr int64_t depth = max_depth * width<T>;
   for (int64_t k = 0; k < product.k; k += depth) {
     for (int64_t column = columns.begin; column < columns.end; column += dots<T>) {
@@ -202,8 +204,31 @@ void multiply_by_dots(const Product& product, Range rows, Range columns) {
   }
 }
 
+// A product whose rows fit in one batch, and which is too small to repay any preparation.
+template <class T>
+TAPEGRAD_KERNEL_PART void multiply_tiny(const Product& product, Range rows) {
+  const auto [m, n, depth, a, b, c, bias] = product;
+  Batch<T> b_rows[tiny];
+  for (int64_t k = 0; k < depth; ++k) {
+    const T* from = static_cast<const T*>(b.data) + k * b.row_stride;
+    b_rows[k] = n == 1 ? Batch<T>(*from) : load_strided(from, b.column_stride, n);
+  }
+  const Batch<T> start = bias != nullptr ? load(static_cast<const T*>(bias), n) : Batch<T>(T{});
+  for (int64_t row = rows.begin; row < rows.end; ++row) {
+    const T* from = static_cast<const T*>(a.data) + row * a.row_stride;
+    Batch<T> sum = start;
+    for (int64_t k = 0; k < depth; ++k) {
+      sum = multiply_add(Batch<T>(from[k * a.column_stride]), b_rows[k], sum);
+    }
+    store(static_cast<T*>(c) + row * n, sum, n);
+  }
+}
+
 template <class T>
 TAPEGRAD_KERNEL void multiply(const Product& product, Range rows, Range columns) {
+  if (product.n <= width<T> && product.k <= tiny && product.m <= tiny) {
+    return multiply_tiny<T>(product, rows);
+  }
   const bool runs_along_k = product.a.column_stride == 1 && product.b.row_stride == 1;
   const bool few_rows = product.m <= 8 && product.m * width<T> <= product.k;
   if (runs_along_k && (few_rows || (product.n <= 2 && product.k >= 8))) {

@@ -13,6 +13,9 @@
 // Marks a function that a table points at. All that it calls is inlined, so the linker cannot hand
 // a helper compiled for a wide instruction set to code that runs on a narrow one.
 #define TAPEGRAD_KERNEL [[gnu::flatten]]
+// The same for a large piece of a kernel, which is called, so that the pieces do not share
+// registers.
+#define TAPEGRAD_KERNEL_PART [[gnu::flatten, gnu::noinline]]
 
 namespace tapegrad::kernels::TAPEGRAD_TARGET {
 
@@ -100,6 +103,16 @@ Batch<T> load(const T* from, int64_t lanes, T fill) {
   // NOLINTNEXTLINE(modernize-avoid-c-arrays)
   static constexpr T numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return select(load(numbers) < Batch<T>(static_cast<T>(lanes)), load(from, lanes), Batch<T>(fill));
+}
+
+// Reads `lanes` elements that lie `stride` apart. The other lanes are zero.
+template <class T>
+Batch<T> load_strided(const T* from, int64_t stride, int64_t lanes) {
+  if (stride == 1) return load(from, lanes);
+  T gathered[width<T>] = {};  // NOLINT(modernize-avoid-c-arrays)
+#pragma GCC unroll 16
+  for (int64_t i = 0; i < width<T> && i < lanes; ++i) gathered[i] = from[i * stride];
+  return load(gathered);
 }
 
 template <class T>
