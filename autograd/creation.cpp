@@ -87,12 +87,10 @@ Tensor linspace(double from, double to, Integer count, DType dtype) {
     fail("linspace", "got the ends ", from, " and ", to, "; both must be finite");
   }
   const auto last = static_cast<double>(count) - 1;
-  const double half_span = to / 2 - from / 2;  // the whole span may overflow
+  const double half_step = (to / 2 - from / 2) / std::max(last, 1.0);  // to - from may overflow
   const auto point = [&](int64_t index) {
     const auto i = static_cast<double>(index);
-    if (index == 0) return from;
-    return 2 * i <= last ? from + half_span * (2 * i / last)
-                         : to - half_span * (2 * (last - i) / last);
+    return 2 * i <= last ? from + 2 * i * half_step : to - 2 * (last - i) * half_step;
   };
   return generated<double>("linspace", count, point).to(dtype);
 }

@@ -1,0 +1,77 @@
+// Every path through the matrix product, against three plain loops. Small whole numbers make the
+// answers exact.
+#include <tapegrad/tapegrad.hpp>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "support/catch.hpp"
+
+namespace tg = tapegrad;
+using std::int64_t;
+
+namespace {
+
+// Row-major, transposed, or with gaps in both dims.
+tg::Tensor matrix(int64_t rows, int64_t columns, int layout, tg::DType dtype) {
+  if (layout == 0) return tg::randint(-4, 5, {rows, columns}, dtype);
+  if (layout == 1) return tg::randint(-4, 5, {columns, rows}, dtype).transpose(0, 1);
+  return tg::randint(-4, 5, {rows, columns, 2}, dtype).slice(2, 1, 2).squeeze(2);
+}
+
+std::vector<double> by_loops(const tg::Tensor& a, const tg::Tensor& b, const tg::Tensor& bias) {
+  const std::vector<double> left = a.to_vector();
+  const std::vector<double> right = b.to_vector();
+  const int64_t m = a.size(0);
+  const int64_t depth = a.size(1);
+  const int64_t n = b.size(1);
+  std::vector<double> result = tg::broadcast_to(bias, {m, n}).to_vector();
+  const double* from = right.data();
+  for (int64_t i = 0; i < m; ++i) {
+    double* row = result.data() + i * n;
+    for (int64_t k = 0; k < depth; ++k) {
+      const double factor = left[i * depth + k];
+      for (int64_t j = 0; j < n; ++j) row[j] += factor * from[k * n + j];
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+TEST_CASE("matmul is exact at any size and layout") {
+  const tg::DType dtype = GENERATE(tg::float32, tg::float64, tg::int64);
+  tg::manual_seed(0);
+  const auto one_of = [](std::initializer_list<int64_t> sizes) {
+    return std::data(sizes)[tg::randint(sizes.size(), {}).span<int64_t>()[0]];
+  };
+  for (int trial = 0; trial < 400; ++trial) {
+    const int64_t m = one_of({1, 2, 3, 4, 5, 7, 8, 9, 14, 17, 33, 70});
+    const int64_t n = one_of({1, 2, 3, 4, 8, 10, 16, 17, 32, 47, 64, 67, 150});
+    const int64_t k =
+        m * n <= 16 && trial % 4 == 0 ? 4500 : one_of({0, 1, 2, 5, 8, 16, 19, 64, 300});
+    const tg::Tensor a = matrix(m, k, trial % 3, dtype);
+    const tg::Tensor b = matrix(k, n, trial / 3 % 3, dtype);
+    const tg::Tensor bias = tg::randint(-4, 5, {n}, dtype);
+    CAPTURE(dtype, m, n, k, trial);
+    if (trial % 2 == 0) {
+      REQUIRE(tg::matmul(a, b).to_vector() == by_loops(a, b, 0 * bias));
+    } else {
+      REQUIRE(tg::nn::functional::linear(a, b.transpose(0, 1), bias).to_vector() ==
+              by_loops(a, b, bias));
+    }
+  }
+}
+
+TEST_CASE("batch dims broadcast, and a vector's dim disappears") {
+  const tg::Tensor a = tg::randint(-4, 5, {2, 1, 3, 4}, tg::float32);
+  const tg::Tensor b = tg::randint(-4, 5, {5, 6, 4}, tg::float32).transpose(1, 2);
+  const tg::Tensor expected = (a.unsqueeze(-1) * b.unsqueeze(1)).sum(-2);
+  CHECK(tg::matmul(a, b).shape() == tg::Shape{2, 5, 3, 6});
+  CHECK(tg::matmul(a, b).to_vector() == expected.to_vector());
+  const tg::Tensor v = tg::tensor({1, 2, 3, 4});
+  CHECK(tg::matmul(a, v).to_vector() == (a * v).sum(-1).to_vector());
+  CHECK(tg::matmul(v, b).shape() == tg::Shape{5, 6});
+  CHECK(tg::matmul(v, v).shape() == tg::Shape{});
+}
