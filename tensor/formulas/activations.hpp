@@ -226,11 +226,13 @@ struct Selu {
   static constexpr auto name = "selu";
   static constexpr auto module_name = "SELU";
   static constexpr double gain = 1.0507009873554804934;
+  static constexpr double gain_less_one = 0.0507009873554804934;
   static constexpr double gain_alpha = 1.7580993408473768599;
 
+  // The rounded gain is too large, and would overflow one input too soon.
   template <Lanes B>
   B value(B x) const {
-    return where(x > 0, gain * x, gain_alpha * decay(x).minus_one());
+    return where(x > 0, mul_add(x, gain_less_one, x), gain_alpha * decay(x).minus_one());
   }
   template <Lanes B>
   B slope(B x) const {

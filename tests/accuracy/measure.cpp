@@ -50,6 +50,7 @@ std::vector<double> inputs(const Case& which, int count, std::uint64_t seed) {
   double unit = which.name == "celu" ? p[0] : 1;
   std::vector<double> edges = {0, 1, 3, 6, Limits::min(), Limits::max()};
   edges.insert(edges.end(), p.begin(), p.end());
+  if (which.name == "selu") edges.push_back(Limits::max() / 1.0507009873554805);  // It overflows.
   if (which.name == "softplus") {
     unit = std::min<double>(1 / std::abs(p[0]), Limits::max());
     edges.push_back(p[1] / p[0]);

@@ -69,7 +69,7 @@ FITS = [
         lambda t: 1 / normal_tail(t),
         (-0.5, 0.4513),
         11,
-        27,
+        28,
         float_interval=(-0.5, 0.38),
     ),
     Fit(
