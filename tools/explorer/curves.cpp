@@ -24,8 +24,8 @@ Tensor as_tensor(const Numbers& values) { return from_vector(values, {values.siz
 // Where a slider may stop. Every kink and jump that these make falls on a sample of x.
 Numbers stops_of(const std::string& activation, const nn::ActivationParameter& parameter) {
   static const std::map<std::string, Numbers> known = {
-      {"leaky_relu.negative_slope", fractions(0, 10, 10)},
-      {"prelu.init", fractions(-4, 4, 4)},
+      {"leaky_relu.negative_slope", fractions(0, 20, 20)},
+      {"prelu.init", fractions(-10, 10, 10)},
       {"rrelu.lower", {0, 0.25}},
       {"rrelu.upper", {0.25, 0.5, 0.75, 1}},
       {"elu.alpha", fractions(0, 10, 4)},

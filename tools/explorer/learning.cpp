@@ -10,7 +10,7 @@
 namespace tapegrad::explorer {
 namespace {
 
-constexpr std::array widths = {2, 4, 8, 32};
+constexpr std::array widths = {2, 4, 8, 16, 64};
 constexpr int loss_every = 10;
 // Closer together at first, when most changes.
 constexpr std::array frame_steps = {0,   10,  20,  30,  40,  60,  80,  100,  130,
@@ -47,7 +47,7 @@ Json run(const lab::Problem& problem, const std::string& activation, int width,
   nn::Sequential model{nn::Linear(problem.x.shape()[1], width)};
   if (activation != "none") model.add(nn::activation(activation));
   model.add(nn::Linear(width, 1));
-  optim::Adam optimizer(model.parameters(), {.lr = 0.03});
+  optim::Adam optimizer(model.parameters(), {.lr = 0.01});
 
   Json losses = Json::array();
   Json frames = Json::array();

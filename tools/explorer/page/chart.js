@@ -1,9 +1,9 @@
 // Axes, lines and marks in SVG, drawn at the size they are shown so that text stays legible.
-import { byId, show, steps, svg } from "./dom.js";
+import { byId, html, show, steps, svg } from "./dom.js";
 
 /**
  * @typedef {[number, number]} Pair
- * @typedef {{x: Pair, y: Pair, log?: boolean, xLabel?: string}} Axes
+ * @typedef {{x: Pair, y: Pair, log?: boolean, square?: boolean, xLabel?: string}} Axes
  */
 
 const MARGIN = { left: 50, right: 14, top: 10, bottom: 42 };
@@ -73,6 +73,7 @@ export class Chart {
     this.axes = { x: [0, 1], y: [0, 1] };
     this.width = 0;
     this.height = 0;
+    this.lines = svg("g");
     this.marks = svg("g");
     if (!onPoint) return;
     this.host.classList.add("pointable");
@@ -109,12 +110,17 @@ export class Chart {
     this.axes = axes;
     this.width = Math.max(this.host.clientWidth - MARGIN.left - MARGIN.right, 1);
     this.height = Math.max(this.host.clientHeight - MARGIN.top - MARGIN.bottom, 1);
+    const spare = axes.square ? Math.max(this.width - this.height, 0) : 0;
+    this.width -= spare;
+    if (axes.square) this.height = this.width;
     const id = `${this.host.id}-clip`;
-    const area = svg("rect", { x: -6, y: -6, width: this.width + 12, height: this.height + 12 });
-    this.marks = svg("g", { "clip-path": `url(#${id})` });
-    const parts = [svg("clipPath", { id }, area), ...this.xAxis(), ...this.yAxis(), this.marks];
-    const transform = `translate(${MARGIN.left} ${MARGIN.top})`;
-    this.host.replaceChildren(svg("svg", {}, svg("g", { transform }, ...parts)));
+    const area = svg("rect", { y: -2, width: this.width, height: this.height + 4 });
+    this.lines = svg("g", { "clip-path": `url(#${id})` });
+    this.marks = svg("g");
+    const parts = [svg("clipPath", { id }, area), ...this.xAxis(), ...this.yAxis()];
+    const transform = `translate(${MARGIN.left + spare / 2}  ${MARGIN.top})`;
+    const drawing = svg("g", { transform }, ...parts, this.lines, this.marks);
+    this.host.replaceChildren(svg("svg", {}, drawing));
   }
 
   xAxis() {
@@ -131,7 +137,7 @@ export class Chart {
 
   yAxis() {
     const [low, high] = this.axes.y;
-    const count = Math.max(this.height / 36, 4);
+    const count = Math.max(this.height / 36, 5);
     const values = this.axes.log
       ? ticks([Math.log10(low), Math.log10(high)], count, 1).map((exponent) => 10 ** exponent)
       : ticks([low, high], count);
@@ -153,7 +159,7 @@ export class Chart {
     /** @param {Pair} point */
     const pixel = ([x, y]) => `${this.left(x).toFixed(1)} ${this.top(y).toFixed(1)}`;
     const d = runs.map((run) => `M${run.map(pixel).join("L")}`).join("");
-    this.marks.append(svg("path", { class: kind, style, d }));
+    this.lines.append(svg("path", { class: kind, style, d }));
   }
 
   /**
@@ -171,6 +177,7 @@ export class Chart {
    * @param {string} style
    */
   mark([x, y], kind, style) {
+    if (x < this.axes.x[0] || x > this.axes.x[1]) return;
     const circle = "m-4 0a4 4 0 0 0 8 0a4 4 0 0 0-8 0";
     const shapes = {
       dot: circle,
@@ -186,5 +193,18 @@ export class Chart {
   /** @param {number} x */
   cursor(x) {
     this.marks.append(svg("path", { class: "cursor", d: `M${this.left(x)} 0V${this.height}` }));
+  }
+
+  /**
+   * Values at x, which show in a corner while the pointer is over the chart.
+   * @param {number} x
+   * @param {{name: string, style: string, value: number}[]} readings
+   */
+  tip(x, readings) {
+    const rows = readings.map(({ name, style, value }) =>
+      html("div", {}, swatch(style), name, html("b", {}, show(value))),
+    );
+    const heading = html("div", {}, "x", html("b", {}, show(x)));
+    this.host.append(html("div", { class: "tip" }, heading, ...rows));
   }
 }

@@ -151,6 +151,11 @@ export function curvesSection() {
         drawCurve(chart, setting, order, style);
         chart.mark([cursor.value, setting.orders[order].y[cursor.index]], "pointer", style);
       }
+      const readings = shown.map((each) => ({
+        ...each,
+        value: each.setting.orders[order].y[cursor.index],
+      }));
+      chart.tip(cursor.value, readings);
     });
     const rows = shown.map(({ name, style, setting }) => {
       const cells = setting.orders.map((_, order) => readOff(setting, order, cursor.index));

@@ -28,8 +28,13 @@ export function depthSection() {
     });
     measures.forEach((measure, i) => {
       const log = measure !== "dead";
-      const y = log ? logRange([0.1, 10, ...shown.flatMap((run) => run[measure])]) : undefined;
-      charts[i].begin({ x: [1, layers.length], y: y ?? [0, 100], log, xLabel: "layer" });
+      const sizes = [0.1, 10, ...shown.flatMap((run) => run[measure])];
+      charts[i].begin({
+        x: [1, layers.length],
+        y: log ? logRange(sizes) : [0, 100],
+        log,
+        xLabel: "layer",
+      });
       charts[i].cursor(layer.value);
       for (const run of shown) {
         charts[i].line(layers, run[measure], run.style);

@@ -17,7 +17,7 @@ const MILLISECONDS_PER_FRAME = 260;
 function drawFrame(chart, { inputs, targets, grid }, { field, fit }) {
   const x = /** @type {[number, number]} */ ([grid[0], grid[grid.length - 1]]);
   if (field) {
-    chart.begin({ x, y: x, xLabel: "input 1 across, input 2 up" });
+    chart.begin({ x, y: x, square: true, xLabel: "input 1 across, input 2 up" });
     drawBoundary(chart, field, grid, [look(0), look(1)]);
     targets.forEach((label, i) => {
       chart.mark([inputs[0][i], inputs[1][i]], label ? "square" : "open", look(label));
@@ -83,7 +83,7 @@ export function learningSection() {
     byId("learning-readout").replaceChildren(
       ...figures.map(([name, value]) => html("span", {}, `${name} `, html("b", {}, value))),
     );
-    byId("learning-caption").textContent = frame.fit ? "Fit" : "Decision boundary";
+    byId("learning-caption").textContent = frame.fit ? "Fit" : "Boundary between ○ 0 and ■ 1";
     byId("learning-loss-name").textContent = frame.fit ? "mean squared error" : "cross-entropy";
   }
 

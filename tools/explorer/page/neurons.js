@@ -114,7 +114,7 @@ export function neuronsSection() {
     const outputs = units.map((unit) => unitOutputs(chosen.value, unit));
     const sum = INPUTS.map((_, i) => outputs.reduce((total, output) => total + output[i], 0));
     // Whole-numbered ends keep the axis still while a slider moves a little.
-    const ends = [Math.floor(Math.min(-1, ...sum) + 1e-6), Math.ceil(Math.max(2, ...sum) - 1e-6)];
+    const ends = [Math.floor(Math.min(-2, ...sum) + 1e-6), Math.ceil(Math.max(3, ...sum) - 1e-6)];
     chart.begin({ x: [-5, 5], y: linearRange(ends) });
     chart.cursor(cursor.value);
     outputs.forEach((output, i) => chart.line(INPUTS, output, look(i), "line thin"));

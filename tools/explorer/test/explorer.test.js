@@ -56,6 +56,8 @@ test("curves start with ReLU, GELU and sigmoid, and hovering reads them off", as
   assertShown(rows.relu, [0, 0, 0]);
   assertShown(rows.gelu, [-0.158655, -0.0833155, 0.241971]);
   assertShown(rows.sigmoid, [0.268941, 0.196612, 0.0908577]);
+  assert.match(await page.innerText("#curves-slope .tip"), /gelu\s+−0.08332/);
+  assert.ok(await page.isVisible("#curves-slope .tip"));
   for (const reach of [8, 2, 4]) {
     await choose("curves-zoom", `±${reach}`);
     await hover("curves-value", 0.75);
@@ -92,7 +94,7 @@ test("a leak of 0 is ReLU, and a leak of 1 is a straight line", async () => {
   await choose("curves-choice", "relu");
   await choose("curves-choice", "leaky_relu");
   const lines = () =>
-    page.$$eval("#curves-value .line", (all) => all.map((p) => p.getAttribute("d")));
+    page.$$eval("#curves-value > svg .line", (all) => all.map((p) => p.getAttribute("d")));
   await slider("leaky_relu leak").press("Home");
   assert.equal(new Set(await lines()).size, 1);
   assert.equal(await count("#curves-value .kink"), 2);
@@ -105,7 +107,7 @@ test("a leak of 0 is ReLU, and a leak of 1 is a straight line", async () => {
 test("a jump breaks the line, and RReLU is a band round its midpoint", async () => {
   await press("Clear");
   await choose("curves-choice", "hardshrink");
-  assert.equal((await page.getAttribute("#curves-value .line", "d")).match(/M/g).length, 3);
+  assert.equal((await page.getAttribute("#curves-value > svg .line", "d")).match(/M/g).length, 3);
   assert.equal(await count("#curves-value .open"), 4);
   await slideX(0.5);
   assert.equal((await readout("curves-readout")).hardshrink[0], "0\njumps from 0 to 0.5");
@@ -150,6 +152,22 @@ test("the table describes 28 of the library's activations", async () => {
     assert.ok(known.includes(name), name);
     assert.equal(cells.filter(Boolean).length, 3, name);
   }
+});
+
+test("each range that the table gives in numbers is the range of the library's values", async () => {
+  const rows = await readout("table-rows");
+  let bounds = 0;
+  for (const { name, settings } of data.curves.activations) {
+    const y = settings.flatMap(({ orders }) => orders[0].y);
+    const ends = rows[name]?.[1].slice(1).split(", ").map(number) ?? [];
+    [Math.min(...y), Math.max(...y)].forEach((reached, side) => {
+      if (!Number.isFinite(ends[side]) || name === "softsign") return; // it nears ±1 too slowly
+
+      assert.ok(Math.abs(reached - ends[side]) < 0.002, `${name} reaches ${reached}`);
+      ++bounds;
+    });
+  }
+  assert.ok(bounds >= 16);
 });
 
 async function sumsAt(xs) {
