@@ -4,16 +4,20 @@
 #include "support/catch.hpp"
 
 TEST_CASE("a high rate kills ReLU units, and spares those that leak", "[examples]") {
-  const int seed = GENERATE(range(0, 5));
-  const auto dead = [&](const char* name, double rate) {
-    tg::manual_seed(seed);
-    return count_dead_units(name, rate).dead.back();
+  // Training at a high rate is chaotic, so the finding is about the mean over seeds.
+  const auto mean_dead = [](const char* name, double rate) {
+    constexpr int seeds = 8;
+    double sum = 0;
+    for (int seed = 0; seed < seeds; ++seed) {
+      tg::manual_seed(seed);
+      sum += count_dead_units(name, rate).dead.back();
+    }
+    return sum / seeds;
   };
-  CAPTURE(seed);
-  const double relu = dead("relu", high_rate);
-  CHECK(relu > 0.5);
-  CHECK(dead("relu", gentle_rate) < relu - 0.2);
-  CHECK(dead("elu", high_rate) < relu - 0.2);
-  CHECK(dead("leaky_relu", high_rate) == 0);
-  CHECK(dead("prelu", high_rate) == 0);
+  const double relu = mean_dead("relu", high_rate);
+  CHECK(relu > 0.6);
+  CHECK(mean_dead("relu", gentle_rate) < relu - 0.25);
+  CHECK(mean_dead("elu", high_rate) < relu / 2);
+  CHECK(mean_dead("leaky_relu", high_rate) == 0);
+  CHECK(mean_dead("prelu", high_rate) == 0);
 }

@@ -9,7 +9,7 @@ TEST_CASE("linear layers equal one layer and miss a circle; a ReLU learns it", "
   tg::manual_seed(seed);
   const CircleRun straight = learn_circle(nn::Sequential());
   CHECK(straight.gap < 1e-5);
-  CHECK(straight.accuracy < 0.7);  // the best straight line gets about 0.64
+  CHECK(straight.accuracy < 0.7);
   const CircleRun bent = learn_circle(nn::ReLU());
   CHECK(bent.gap > 1);
   CHECK(bent.accuracy > 0.95);

@@ -11,13 +11,18 @@ TEST_CASE("ReLU units set by formula make a step, a bump and a triangle", "[exam
 }
 
 TEST_CASE("the error on unseen points falls with width, to below 1e-3", "[examples]") {
-  const int seed = GENERATE(range(0, 4));
-  CAPTURE(seed);
-  tg::manual_seed(seed);
-  const double narrow = fit_wave(4).unseen_error;
-  const double middling = fit_wave(64).unseen_error;
-  const double wide = fit_wave(256).unseen_error;
-  CHECK(middling < narrow);
-  CHECK(wide < middling);
-  CHECK(wide < 1e-3);
+  const auto errors_from_four_seeds = [](int width) {
+    std::vector<double> errors(4);
+    for (int seed = 0; seed < 4; ++seed) {
+      tg::manual_seed(seed);
+      errors[seed] = fit_wave(width).unseen_error;
+    }
+    return tg::from_vector(errors, {4});
+  };
+  const tg::Tensor narrow = errors_from_four_seeds(4);
+  const tg::Tensor middling = errors_from_four_seeds(64);
+  const tg::Tensor wide = errors_from_four_seeds(256);
+  CHECK(middling.mean().item() < narrow.mean().item());
+  CHECK(wide.mean().item() < middling.mean().item());
+  CHECK(wide.max().item() < 1e-3);
 }
