@@ -53,6 +53,7 @@ TEST_CASE("identifiers are named and left out") {
   CHECK_THAT(fate_of("n", count), identifier);
   CHECK_THAT(fate_of("n", [](int i) { return to_string(5000 + i * 37 % 200); }), identifier);
   CHECK_THAT(fate_of("CustomerID", scattered), identifier);
+  CHECK_THAT(fate_of("card", [](int i) { return scattered(i) + "4321"; }), identifier);
   CHECK_THAT(fate_of("invoice no", scattered), identifier);
   CHECK_THAT(fate_of("patient_id", [](int i) { return to_string(i / 3); }), identifier);
   CHECK_THAT(fate_of("area", [](int i) { return '0' + scattered(i); }), identifier);
@@ -65,12 +66,13 @@ TEST_CASE("identifiers are named and left out") {
 
 TEST_CASE("amounts are not taken for identifiers") {
   CHECK(fate_of("price", scattered) == "numbers");
+  CHECK(fate_of("day", [](int i) { return to_string(i); }) == "numbers");
   CHECK(fate_of("acid", scattered) == "numbers");
   CHECK(fate_of("year", [](int i) { return to_string(1820 + i); }) == "numbers");
   CHECK(fate_of("Mach number", cycle({"1", "2", "3"})) == "numbers");
   CHECK(fate_of("pipe ID", cycle({"1.5", "2.25"})) == "numbers");
   CHECK(fate_of("price", cycle({"$1,200.50", "$7"})) == "numbers");
-  CHECK(table_from(lines("x,y", 100, [](int i) { return to_string(i) + ",0.5"; })).inputs.size() ==
+  CHECK(table_from(lines("n,y", 100, [](int i) { return to_string(i) + ",0.5"; })).inputs.size() ==
         1);
 }
 

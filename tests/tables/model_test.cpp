@@ -64,6 +64,20 @@ TEST_CASE("the defaults learn amounts far from 0, from a heavy-tailed column") {
   CHECK_THAT(std::stod(prediction.text), WithinAbs(prediction.value, 1e-5));
 }
 
+TEST_CASE("amounts that span powers of ten are predicted well at both ends") {
+  const Scratch scratch;
+  const auto row = [](int i) {
+    return to_string(spread(i, 0)) + ',' + to_string(std::exp(10 * spread(i, 0)));
+  };
+  train(data_from(lines("a,y", 500, row))).model.save(scratch.path());
+  const TableModel model = TableModel::load(scratch.path());
+  for (const double a : {0.3, 0.6, 0.95}) {
+    CHECK_THAT(model.predict({{"a", a}}).value, WithinRel(std::exp(10 * a), 0.25));
+  }
+  CHECK(model.predict({{"a", -3}}).value >= 0);
+  CHECK(model.predict({{"a", 3}}).value < 5 * std::exp(10));
+}
+
 TEST_CASE("a table too small to split is learned whole, with a note") {
   const Dataset data = data_from("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n");
   CHECK_THAT(joined(data.notes()), ContainsSubstring("too small to hold out"));

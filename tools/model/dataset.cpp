@@ -35,7 +35,8 @@ Dataset::Dataset(Table table, double validation_share) : table_(std::move(table)
   }
   if (table_.rows() < 2) fail("train", "only ", counted(table_.rows(), "row"), " has a target");
   split(validation_share);
-  fit_target();
+  target_ = fit_target(table_.target, training_rows_);
+  note_rare_classes();
   fit_inputs();
 }
 
@@ -64,14 +65,8 @@ void Dataset::split(double validation_share) {
   }
 }
 
-void Dataset::fit_target() {
+void Dataset::note_rare_classes() {
   const Column& column = table_.target;
-  target_ = {column.name, column.labels};
-  if (!column.is_categorical()) target_.scaling = fit_scaling(column, training_rows_);
-  if (column.labels.size() == 1 || target_.scaling.scale == 0) {
-    fail("train", "the target ", in_quotes(column.name),
-         " is the same in every training row, so there is nothing to learn");
-  }
   if (!column.is_categorical() || validation_rows_.empty()) return;
 
   const std::vector<double> held_out = class_counts(column, validation_rows_);
@@ -80,9 +75,9 @@ void Dataset::fit_target() {
     if (held_out[i] == 0) rare.push_back(column.labels[i]);
   }
   if (!rare.empty()) {
-    table_.notes.push_back(in_quotes(column.name) +
-                           ": too few rows to validate, or to learn well, have " + listed(rare) +
-                           "; check the spelling");
+    table_.notes.push_back(
+        in_quotes(column.name) +
+        ": these classes have too few rows to validate or to learn well: " + listed(rare));
   }
 }
 

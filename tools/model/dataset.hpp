@@ -30,14 +30,14 @@ class Dataset {
 
   /// The network's inputs for `rows`: [rows, width].
   Tensor x(Rows rows) const;
-  /// Their classes as int64 [rows], or their standardised amounts as [rows, 1].
+  /// Their classes as int64 [rows], or their scaled amounts as [rows, 1].
   Tensor y(Rows rows) const;
   /// The output that fits the training rows best without any input: [outputs].
   Tensor constant_output() const;
 
  private:
   void split(double validation_share);
-  void fit_target();
+  void note_rare_classes();
   void fit_inputs();
 
   Table table_;

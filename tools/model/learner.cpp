@@ -27,7 +27,8 @@ optim::Optimizer make_optimizer(const TrainOptions& options, const Tensors& weig
 
 Learner::Learner(const Dataset& data, const TrainOptions& options, const nn::Sequential& result,
                  std::size_t steps_per_epoch)
-    : network_(TableModel(data.inputs(), data.target(), options.architecture).network()),
+    : target_(data.target()),
+      network_(TableModel(data.inputs(), data.target(), options.architecture).network()),
       weights_(network_.parameters()),
       averages_(result.parameters()),
       window_(std::max(16.0, static_cast<double>(steps_per_epoch) / (2 * steps_per_update))) {
@@ -48,7 +49,7 @@ Learner::Learner(const Dataset& data, const TrainOptions& options, const nn::Seq
 }
 
 double Learner::step(const Tensor& x, const Tensor& y) {
-  const Tensor loss = loss_of(network_(gains_.defined() ? x * gains_ : x), y);
+  const Tensor loss = target_.loss(network_(gains_.defined() ? x * gains_ : x), y);
   loss.backward();
   for (optim::Optimizer& optimizer : optimizers_) {
     optimizer.step();

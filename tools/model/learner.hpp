@@ -29,6 +29,7 @@ class Learner {
   double rate() const { return optimizers_[0].lr(); }
 
  private:
+  const Target& target_;
   nn::Sequential network_;
   Tensor gains_;  // Defined only under AdamW: the other optimisers train a plain MLP.
   std::vector<optim::Optimizer> optimizers_;

@@ -69,6 +69,7 @@ static void to_json(json& fields, const Target& target) {
     fields["labels"] = target.labels;
   } else {
     fields["scaling"] = target.scaling;
+    if (target.log_limit) fields["log_limit"] = *target.log_limit;
   }
 }
 
@@ -80,6 +81,7 @@ static void from_json(const json& fields, Target& target) {
   } else {
     fields.at("scaling").get_to(target.scaling);
     require(target.scaling.scale > 0, "the target has an impossible scale");
+    if (fields.contains("log_limit")) target.log_limit = fields.at("log_limit").get<double>();
   }
 }
 

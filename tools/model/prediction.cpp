@@ -1,7 +1,6 @@
 // Predicting: cells become values, values become the network's inputs, and its outputs an answer.
 #include <tapegrad/autograd/creation.hpp>
 #include <tapegrad/autograd/modes.hpp>
-#include <tapegrad/nn/functional.hpp>
 #include <tapegrad/tools/model/table_model.hpp>
 #include <tapegrad/tools/table/csv_output.hpp>
 #include <tapegrad/tools/table/number.hpp>
@@ -80,9 +79,7 @@ class Predictor {
     const Target& target = model_.target();
     const Tensor x = from_vector(encoded_, {-1, width_of(model_.inputs())});
     encoded_.clear();
-    Tensor y = model_.network()(x).to(float64);
-    if (target.is_categorical()) y = nn::functional::softmax(y, 1);
-    const std::vector<double> outputs = y.to_vector<double>();
+    const std::vector<double> outputs = target.decode(model_.network()(x)).to_vector<double>();
     std::vector<Prediction> predictions;
     for (std::size_t at = 0; at < outputs.size(); at += target.width()) {
       predictions.push_back(prediction_from(target, &outputs[at]));

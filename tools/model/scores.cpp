@@ -8,8 +8,6 @@
 namespace tapegrad::tools {
 namespace {
 
-namespace F = nn::functional;
-
 /// Calls `visit(outputs, targets)` on `rows`, a few at a time.
 template <class Visit>
 void for_each_batch(const Forward& forward, const Dataset& data, Rows rows, const Visit& visit) {
@@ -50,7 +48,7 @@ std::vector<Score> amount_scores(const Forward& forward, const Dataset& data, Ro
   double absolute_errors = 0;
   double squared_errors = 0;
   for_each_batch(forward, data, rows, [&](const Tensor& outputs, const Tensor& targets) {
-    const Tensor errors = (outputs - targets).to(float64);
+    const Tensor errors = data.target().decode(outputs) - targets.to(float64);
     absolute_errors += abs(errors).sum().item();
     squared_errors += (errors * errors).sum().item();
   });
@@ -68,15 +66,10 @@ std::vector<Score> amount_scores(const Forward& forward, const Dataset& data, Ro
 
 }  // namespace
 
-Tensor loss_of(const Tensor& outputs, const Tensor& targets) {
-  return targets.dtype() == int64 ? F::cross_entropy(outputs, targets)
-                                  : F::mse_loss(outputs, targets);
-}
-
 double mean_loss(const Forward& forward, const Dataset& data, Rows rows) {
   double sum = 0;
   for_each_batch(forward, data, rows, [&](const Tensor& outputs, const Tensor& targets) {
-    sum += loss_of(outputs, targets).item() * static_cast<double>(targets.size(0));
+    sum += data.target().loss(outputs, targets).item() * static_cast<double>(targets.size(0));
   });
   return sum / static_cast<double>(rows.size());
 }

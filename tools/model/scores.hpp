@@ -9,7 +9,7 @@
 
 namespace tapegrad::tools {
 
-/// From encoded rows to logits, or to standardised amounts.
+/// From encoded rows to a network's outputs.
 using Forward = std::function<Tensor(const Tensor&)>;
 
 /// One measure of a fit.
@@ -18,10 +18,7 @@ struct Score {
   double value;
 };
 
-/// What training minimises: cross-entropy for classes, and mean squared error for amounts.
-Tensor loss_of(const Tensor& outputs, const Tensor& targets);
-
-/// The same over `rows`.
+/// The target's loss over `rows`.
 double mean_loss(const Forward& forward, const Dataset& data, Rows rows);
 
 /// Log loss, balanced accuracy and accuracy; or mean absolute error, RMSE and R^2.

@@ -6,6 +6,7 @@
 
 #include <tapegrad/nn/sequential.hpp>
 #include <tapegrad/tools/model/input.hpp>
+#include <tapegrad/tools/model/target.hpp>
 #include <tapegrad/tools/table/categories.hpp>
 #include <tapegrad/tools/table/options.hpp>
 
@@ -17,18 +18,6 @@
 #include <vector>
 
 namespace tapegrad::tools {
-
-/// The column to predict.
-struct Target {
-  std::string name{};
-  std::vector<std::string> labels{};  ///< The classes; none for regression.
-  Scaling scaling{};                  ///< For regression: the network gives the standardised value.
-
-  /// Whether the task is classification.
-  bool is_categorical() const { return !labels.empty(); }
-  /// How many outputs the network has.
-  std::int64_t width() const { return is_categorical() ? std::ssize(labels) : 1; }
-};
 
 /// Linear layers, with one activation between each two.
 struct Architecture {
@@ -87,7 +76,7 @@ class TableModel {
   const Target& target() const { return target_; }
   /// The hidden widths and the activation.
   const Architecture& architecture() const { return architecture_; }
-  /// The layers, which take encoded rows and give logits or a standardised amount.
+  /// The layers, which take encoded rows and give what `target().decode` reads.
   const nn::Sequential& network() const { return network_; }
 
  private:

@@ -23,14 +23,16 @@ std::size_t steps_per_epoch(std::size_t rows, const TrainOptions& options) {
 /// Watches the validation loss, and says when it has stalled.
 class Plateau {
  public:
-  /// It waits about 100 steps for a gain that is worth something beside the constant's loss.
-  Plateau(std::size_t steps_per_epoch, double constant_loss)
-      : patience_(std::clamp<std::size_t>(100 / steps_per_epoch, 2, 50)),
-        constant_loss_(constant_loss) {}
+  /// It waits 8 epochs for a gain, but at least 100 steps, and not much over 2,000.
+  Plateau(std::size_t steps, double constant_loss, bool has_classes)
+      : patience_(std::max(std::clamp<std::size_t>(2000 / steps, 2, 8),
+                           std::min<std::size_t>(100 / steps, 50))),
+        // Once classes are told apart, their loss falls for ever and nothing is gained.
+        negligible_((has_classes ? 1e-3 : 1e-5) * constant_loss) {}
 
   bool stalls_at(double loss) {
     ++waited_;
-    if (loss < mark_ - 0.001 * constant_loss_) {
+    if (loss < 0.998 * mark_ - negligible_) {
       mark_ = loss;
       waited_ = 0;
     }
@@ -44,7 +46,7 @@ class Plateau {
 
  private:
   std::size_t patience_;
-  double constant_loss_;
+  double negligible_;
   double mark_ = infinity;
   std::size_t waited_ = 0;
   std::size_t stalls_ = 0;
@@ -67,7 +69,7 @@ class Trainer {
         constant_loss_(mean_loss(constant_baseline(data), data, data.training_rows())) {}
 
   Trained run() {
-    Plateau plateau(steps_, constant_loss_);
+    Plateau plateau(steps_, constant_loss_, data_.target().is_categorical());
     while (progress_.epoch < most_epochs_ && plateau.stalls() < stalls_to_stop) {
       ++progress_.epoch;
       result_.training_losses.push_back(train_one_epoch());
@@ -120,12 +122,13 @@ class Trainer {
 
   void finish() {
     network_.load_state_dict(best_);
+    const Rows rows = data_.training_rows();
+    const double loss = mean_loss(std::cref(network_), data_,
+                                  rows.first(std::min<std::size_t>(rows.size(), 10'000)));
+    if (loss > 5 * std::max(constant_loss_, 1.0)) fail_as_diverged("final training", loss);
+
     const Forward baseline = constant_baseline(data_);
-    const double baseline_loss = mean_loss(baseline, data_, judged_rows_);
-    if (progress_.validation_loss > 10 * std::max({baseline_loss, constant_loss_, 1.0})) {
-      fail_as_diverged("best validation", progress_.validation_loss);
-    }
-    if (progress_.validation_loss > 0.99 * baseline_loss) {
+    if (progress_.validation_loss > 0.99 * mean_loss(baseline, data_, judged_rows_)) {
       result_.notes.emplace_back(
           "the model is no better than a constant; the inputs may say little about the target");
     }

@@ -20,7 +20,9 @@ struct Column {
   /// Whether it holds categories.
   bool is_categorical() const { return !labels.empty(); }
   /// The number in `row`, or its category's place in `labels`; NaN if the cell is missing.
-  double operator[](std::size_t row) const { return origin + step * cells[row]; }
+  double operator[](std::size_t row) const { return value_of(cells[row]); }
+  /// The same for one of `cells`.
+  double value_of(float cell) const { return origin + step * cell; }
   /// Adds a row.
   void push_back(double value) { cells.push_back(static_cast<float>((value - origin) / step)); }
 };

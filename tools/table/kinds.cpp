@@ -2,6 +2,7 @@
 // so the caller reports each outcome, and options overrule them.
 #include <tapegrad/tools/table/kinds.hpp>
 #include <tapegrad/tools/table/names.hpp>
+#include <tapegrad/tools/table/number.hpp>
 #include <tapegrad/tools/table/text.hpp>
 
 #include <algorithm>
@@ -59,14 +60,11 @@ bool is_named_as_serial(std::string_view name) {
          words.front() == "unnamed";
 }
 
-/// Whether each value, but for missing ones, is whole and passes `test`.
-template <class Test>
-bool all_whole_and(const Column& column, const Test& test) {
-  for (std::size_t row = 0; row < column.cells.size(); ++row) {
-    const double value = column[row];
-    if (!std::isnan(value) && (value != std::trunc(value) || !test(value))) return false;
-  }
-  return true;
+/// Whether the name is that of something which is often measured in even steps.
+bool is_named_as_measure(std::string_view name) {
+  return has_word(
+      name, {"x", "t", "time", "second", "minute", "hour", "day", "week", "month", "year",
+             "seconds", "minutes", "hours", "days", "step", "age", "angle", "depth", "distance"});
 }
 
 }  // namespace
@@ -116,15 +114,17 @@ bool codes_are_groups(std::size_t distinct, std::size_t filled) {
 
 bool numbers_the_rows(const Column& column) {
   const std::size_t rows = column.cells.size();
-  const auto is_missing = [](float cell) { return std::isnan(cell); };
-  if (std::ranges::any_of(column.cells, is_missing)) return false;
-  if (!all_whole_and(column, [](double value) { return value >= 0; })) return false;
-  const auto [low, high] = std::ranges::minmax(column.cells);
-  const double span = column.step * (high - low) + 1;
-  const bool named = is_named_as_serial(column.name);
-  // Without such a name, the numbers must leave next to no gaps, and not be years.
-  const bool are_years = column.origin >= 1800 && column.origin + span <= 2200;
-  if (!named && (rows < 30 || span > 1.1 * static_cast<double>(rows) || are_years)) return false;
+  const auto is_absent = [](float cell) { return !(cell >= 0); };
+  if (std::ranges::any_of(column.cells, is_absent) || is_named_as_measure(column.name))
+    return false;
+  const double low = column.origin;
+  const double high = column.value_of(std::ranges::max(column.cells));
+  const bool are_years = low >= 1800 && high <= 2200;
+  const bool leave_no_gaps = high - low < 1.1 * static_cast<double>(rows) && !are_years;
+  const bool are_like_accounts =
+      low >= 1e8 && high > 1.1 * low && spell_number(low).size() == spell_number(high).size();
+  if (!is_named_as_serial(column.name) && (rows < 30 || !(leave_no_gaps || are_like_accounts)))
+    return false;
 
   std::vector<float> sorted = column.cells;
   std::ranges::sort(sorted);
@@ -134,13 +134,15 @@ bool numbers_the_rows(const Column& column) {
 }
 
 bool holds_numbered_dates(const Column& column) {
-  const auto is_year_month_day = [](double value) {
-    if (value < 1900'01'01 || value > 2100'12'31) return false;
-    const auto digits = static_cast<int>(value);
-    return digits % 100 >= 1 && digits % 100 <= 31 && digits / 100 % 100 >= 1 &&
-           digits / 100 % 100 <= 12;
+  const auto is_year_month_day = [&](float cell) {
+    const double value = column.value_of(cell);
+    if (std::isnan(value)) return true;
+    if (value < 1900'01'01 || value > 2100'12'31 || value != std::trunc(value)) return false;
+    const int day = static_cast<int>(value) % 100;
+    const int month = static_cast<int>(value) / 100 % 100;
+    return day >= 1 && day <= 31 && month >= 1 && month <= 12;
   };
-  if (all_whole_and(column, is_year_month_day)) return true;
+  if (std::ranges::all_of(column.cells, is_year_month_day)) return true;
   // Spreadsheets count days from 1900, and Unix counts seconds from 1970.
   if (has_word(column.name, {"date", "datum", "datetime"})) return column.origin >= 20'000;
   return has_word(column.name, {"time", "timestamp", "ts", "at", "created", "updated"}) &&

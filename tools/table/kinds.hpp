@@ -28,7 +28,7 @@ bool is_mostly_unique(std::size_t distinct, std::size_t filled);
 /// Whether codes repeat so often that they mark groups, as the numbers of five shops do.
 bool codes_are_groups(std::size_t distinct, std::size_t filled);
 
-/// Whether a number column numbers the rows, in any order.
+/// Whether a column of whole numbers gives each row its own, in any order.
 bool numbers_the_rows(const Column& column);
 
 /// Whether a number column holds dates: 20240131, or serial numbers under a name that says so.

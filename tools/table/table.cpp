@@ -225,6 +225,15 @@ class TableReader {
       }
       finish_categories(target_, "merge rare classes, or pass --task regression for amounts");
     }
+    const Reading& reading = target_.survey.reading(target_.mark);
+    const bool could_be_either = target_.survey.words.count == 0 && reading.whole &&
+                                 target_.survey.values.size() > 2 &&
+                                 reading.high - reading.low < 100;
+    if (could_be_either && !target_.forced) {
+      note(target_, std::string("its whole numbers are taken as ") +
+                        (target_.kind == Kind::text ? "classes" : "amounts") +
+                        " (--task overrides)");
+    }
     table_.target = std::move(target_.column);
   }
 
@@ -236,7 +245,8 @@ class TableReader {
     if (input.forced) return "";
     if (input.kind == Kind::numbers) {
       if (holds_numbered_dates(input.column)) return "it holds dates (--numeric keeps it)";
-      const bool is_identifier = inputs_.size() > 1 && numbers_the_rows(input.column);
+      const bool is_identifier = inputs_.size() > 1 && input.survey.reading(input.mark).whole &&
+                                 numbers_the_rows(input.column);
       return is_identifier ? "it looks like an identifier (--numeric keeps it)" : "";
     }
     const std::size_t distinct = input.spellings.distinct();
