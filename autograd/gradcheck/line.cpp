@@ -122,7 +122,7 @@ Fit Line::fit(Side side, int rung, double noise) {
   noise = std::max({noise, fit.residual, fit.rounding});
   // The noise carried through the fit, the change from the degree below, and the rule's last bits.
   fit.bound = noise / std::abs(width) * 6 * basis.gain + 2 * std::abs(last_term) +
-              1e-10 * std::abs(fit.slope) + precision.smallest;
+              1e-11 * std::abs(fit.slope) + precision.smallest;
   return fit;
 }
 

@@ -66,6 +66,6 @@ struct Problem {
 };
 
 /// Compares the rule with the forward at `problem.x`.
-GradcheckReport check(const Problem& problem);
+GradcheckReport check(Problem problem);
 
 }  // namespace tapegrad::checker

@@ -39,6 +39,10 @@ std::string GradcheckReport::to_string() const {
   if (verdict != Verdict::fail && below_bound > 0) {
     out << "\n  entries that agree but are smaller than their bound: " << below_bound;
   }
+  if (verdict == Verdict::inconclusive && in_float32) {
+    out << "\n  float64 would be sharper: pass any float32 tensors that the function captures as "
+           "inputs";
+  }
   for (const std::string& name : unchecked) {
     out << "\n  not checked: " << name << ", which requires no gradient";
   }

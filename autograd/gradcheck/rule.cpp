@@ -66,6 +66,16 @@ double Rule::rounding(std::size_t output, std::size_t input, double step) {
   if (!scatters_.contains(output)) scatters_[output] = scatter(upstream, 0.5);
   double rounding = scatters_[output][input];
 
+  // A tiny result may have underflowed on its way. With a huge upstream it would not.
+  const double usual = gradient({output, output + 1})[input];
+  const double tiny = std::sqrt(problem_.precision.smallest);
+  for (const double huge : {1 / tiny, 1e-8 / tiny / tiny}) {
+    if (std::abs(usual) > tiny) break;
+    const double lifted =
+        problem_.backward(problem_.x, combination(huge, upstream, 0, upstream))[input];
+    if (std::isfinite(lifted)) rounding = std::max(rounding, std::abs(lifted / huge - usual));
+  }
+
   // Rounding that comes before the upstream is applied shows as roughness in x. The point itself is
   // left out, or a rule that is wrong only there would excuse itself.
   const double spacing = std::min(1e-5 * step, 1e-4 * std::abs(problem_.x[input]));

@@ -2,78 +2,16 @@
 // one is checked in blocks: moving many inputs in a random direction, and summing many outputs with
 // random weights, tests all their entries at once. A block in doubt is halved, down to one entry.
 #include <tapegrad/autograd/gradcheck/diagnosis.hpp>
+#include <tapegrad/autograd/gradcheck/direction.hpp>
 
 #include <algorithm>
-#include <exception>
-#include <unordered_map>
+#include <bit>
 
 namespace tapegrad::checker {
 namespace {
 
 constexpr std::size_t small = 256;           // up to this many inputs or outputs are taken singly
 constexpr std::size_t work_limit = 1 << 29;  // numbers read and written by calls of the function
-
-// Moves some inputs together, and remembers what the outputs did.
-class Direction {
- public:
-  Direction(const Problem& problem, const Vector& y, Range inputs, std::size_t& calls)
-      : inputs(inputs),
-        weights(inputs.size(), 1.0),
-        ladder(typical(problem.x, inputs), unit(problem, inputs), problem.precision),
-        problem_(problem),
-        y_(y),
-        moved_(problem.x),
-        calls_(calls) {
-    for (std::size_t i = 0; i < weights.size() && inputs.size() > 1; ++i) {
-      weights[i] = random_weight(inputs.begin + i, 3);
-    }
-  }
-
-  // The outputs at x + step * weights, or NaNs where the function refuses. Valid until next called.
-  const Vector& outputs_at(double step) {
-    if (const auto known = seen_.find(step); known != seen_.end()) return known->second;
-    if (seen_.size() * y_.size() > (inputs.size() == 1 ? 1 << 24 : 0)) seen_.clear();
-    for (std::size_t i = inputs.begin; i < inputs.end; ++i) {
-      moved_[i] = problem_.x[i] + step * weights[i - inputs.begin];
-    }
-    ++calls_;
-    Vector& outputs = seen_[step];
-    try {
-      outputs = problem_.forward(moved_);
-    } catch (const std::bad_alloc&) {
-      throw;
-    } catch (const std::exception&) {  // the step left the function's domain
-    }
-    if (outputs.size() != y_.size()) outputs.assign(y_.size(), NAN);
-    return outputs;
-  }
-
-  const Range inputs;
-  Vector weights;
-  const Ladder ladder;
-
- private:
-  // The mean size of the finite elements.
-  static double typical(const Vector& x, Range range) {
-    double mean = 0;
-    for (std::size_t i = range.begin; i < range.end; ++i) {
-      if (std::isfinite(x[i])) mean += std::abs(x[i]) / static_cast<double>(range.size());
-    }
-    return mean;
-  }
-
-  // An element that is 0 takes its scale from the rest of its tensor.
-  static double unit(const Problem& problem, Range inputs) {
-    const double size = typical(problem.x, part_at(problem.inputs, inputs.begin).range);
-    return size > 0 ? std::min(size, 1.0) : 1;
-  }
-
-  const Problem& problem_;
-  const Vector& y_;
-  Vector moved_;
-  std::size_t& calls_;
-  std::unordered_map<double, Vector> seen_;
-};
 
 // sqrt(sum of squares) of `term` over a range, without overflow.
 double norm(Range range, const auto& term) {
@@ -170,11 +108,12 @@ class Search {
     };
     Line line(change, magnitude, direction.ladder, problem_.precision);
     const double passing = problem_.precision.passing * largest_;
-    std::optional<Slope> slope = quick_slope(line, claim, passing / 100);
+    std::optional<Slope> slope = quick_slope(line, claim, largest_);
     if (!slope) slope = careful_slope(line, claim);
-    // An entry has at least the weight 1/2 * 1/2 in the block. A kink must be judged on its own.
+    // An entry has at least the weight 1/2 * 1/2 in the block.
     const double bound = 4 * slope->bound;
-    if (slope->form > Form::flat || !slope->allows(claim) || bound > passing) return false;
+    // A sum that lies just anywhere between the sides of a kink says nothing about its terms.
+    if (!slope->is_usual || !slope->allows(claim) || !(bound <= passing)) return false;
     loosest_block_ = std::max(loosest_block_, bound);
     return true;
   }
@@ -292,16 +231,36 @@ bool repeats(const Problem& problem, const Vector& y) {
          problem.precision.tight * norm(all, [&](auto j) { return y[j]; });
 }
 
+// Whether a function that takes doubles works in float32: off the given point, which may be a round
+// number, its results are all floats, and some use nearly all of a float's digits.
+bool rounds_to_float32(const Problem& problem, const Vector& y) {
+  std::size_t calls = 0;
+  Direction direction(problem, y, {0, problem.x.size()}, calls);
+  bool uses_all_digits = false;
+  for (int below = 0; below < 4; ++below) {
+    const Vector& moved =
+        direction.outputs_at(direction.ladder.steps[std::max(direction.ladder.middle - below, 0)]);
+    for (std::size_t j = 0; j < y.size(); ++j) {
+      if (!std::isfinite(moved[j]) || moved[j] == y[j]) continue;
+      const auto fraction = std::bit_cast<std::uint64_t>(moved[j]);
+      if (std::countr_zero(fraction) < DBL_MANT_DIG - FLT_MANT_DIG) return false;
+      uses_all_digits |= std::countr_zero(fraction) < DBL_MANT_DIG - FLT_MANT_DIG + 2;
+    }
+  }
+  return uses_all_digits;
+}
+
 }  // namespace
 
-GradcheckReport check(const Problem& problem) {
+GradcheckReport check(Problem problem) {
   const Vector y = problem.forward(problem.x);
   if (y.empty() || problem.x.empty()) return {};
-  if (!repeats(problem, y)) {
-    return {.verdict = Verdict::inconclusive,
-            .reason = "the forward gives different results for the same input"};
-  }
-  return Search(problem, y).run();
+  if (rounds_to_float32(problem, y)) problem.precision = single_precision;
+  GradcheckReport report{.verdict = Verdict::inconclusive,
+                         .reason = "the forward gives different results for the same input"};
+  if (repeats(problem, y)) report = Search(problem, y).run();
+  report.in_float32 = problem.precision.epsilon == single_precision.epsilon;
+  return report;
 }
 
 }  // namespace tapegrad::checker

@@ -93,7 +93,12 @@ Slope combine(Line& line, const Fit& left, const Fit& right, const Fit& both, do
   if (left.contradicts(right)) {
     const auto [low, high] = std::minmax(left.slope, right.slope);
     const double bound = std::max(left.bound, right.bound);
-    return {Form::kink, std::clamp(claim, low, high), bound, std::max({-low, high, bound}) - bound};
+    const auto is_claim = [&](double slope) { return std::abs(claim - slope) <= bound; };
+    return {.form = Form::kink,
+            .value = std::clamp(claim, low, high),
+            .bound = bound,
+            .steepest = std::max({-low, high, bound}) - bound,
+            .is_usual = is_claim(low) || is_claim(high) || is_claim(std::midpoint(low, high))};
   }
   if (both.flat) {
     const double hidden = hidden_by_saturation(line, both.rung, claim);
@@ -109,21 +114,24 @@ Slope combine(Line& line, const Fit& left, const Fit& right, const Fit& both, do
 
 }  // namespace
 
-std::optional<Slope> quick_slope(Line& line, double claim, double enough) {
+std::optional<Slope> quick_slope(Line& line, double claim, double largest) {
   if (claim == 0 && never_moves(line)) return exactly_flat();
-  // A block must get below its many kinks. That far down, one entry may sit on one stair of
-  // rounding.
-  const int lowest = std::max(lowest_window, enough > 0 ? 0 : line.ladder.middle - 8);
+  // A block must get below its many kinks. That far down, one entry may sit on a single stair.
+  const int lowest = std::max(lowest_window, largest > 0 ? 0 : line.ladder.middle - 8);
+  const double tight = line.precision.tight;
+  const double enough = line.precision.passing * largest / 4;
+  Fit best;
   for (int rung = line.ladder.middle; rung >= lowest; --rung) {
     const Fit fit = line.fit(Side::both, rung);
     if (!fit.exists()) continue;
-    if (fit.bound <= std::max(enough, line.precision.tight * std::abs(fit.slope))) {
-      if (!holds_below(line, fit)) break;
-      return slope_from(line, fit, Form::smooth);
-    }
+    if (fit.bound < best.bound) best = fit;
+    if (best.bound <= tight * (largest > 0 ? largest : std::abs(best.slope))) break;
+    if (best.bound <= enough && (!best.allows(claim) || fit.bound > 3 * best.bound)) break;
     if (fit.residual <= fit.rounding) break;  // smaller steps would only add noise
   }
-  return std::nullopt;
+  const bool is_good = best.bound <= std::max(enough, tight * std::abs(best.slope));
+  if (!is_good || !holds_below(line, best)) return std::nullopt;
+  return slope_from(line, best, Form::smooth);
 }
 
 Slope careful_slope(Line& line, double claim, double noise) {

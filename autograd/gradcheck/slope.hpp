@@ -13,16 +13,18 @@ struct Slope {
   Form form = Form::undefined;
   double value = NAN;
   double bound = INFINITY;
-  double steepest = 0;  ///< the function is at least this steep, on one side or the other
-  double step = 0;      ///< the width of the window in which it is smooth
+  double steepest = 0;   ///< the function is at least this steep, on one side or the other
+  double step = 0;       ///< the width of the window in which it is smooth
+  bool is_usual = true;  ///< false at a kink unless the claim is one side's slope, or their mean
 
   [[nodiscard]] bool allows(double claim) const { return std::abs(claim - value) <= bound; }
   /// Whether there is no one finite slope here to compare a claim with.
   [[nodiscard]] bool is_singular() const { return form >= Form::edge; }
 };
 
-/// From a few samples, a bound that is tight or below `enough`, if the function is smooth or flat.
-std::optional<Slope> quick_slope(Line& line, double claim, double enough);
+/// An estimate from a few samples, if the function is plainly smooth or flat. For a block of
+/// entries the bound need only be small beside `largest`, the largest slope; for one entry, pass 0.
+std::optional<Slope> quick_slope(Line& line, double claim, double largest);
 
 /// The best estimate from the whole ladder. A claim cannot move it, but one that it does not allow
 /// sets off a search for hidden rounding. The noise in a sample is at least `noise`.

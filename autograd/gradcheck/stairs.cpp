@@ -35,13 +35,12 @@ std::optional<Stairs> find_jump(const Line& line, double from, double to, double
 
 std::optional<Stairs> find_stairs(Line& line, double visible, double hidden, double noise) {
   const double steepest = std::abs(visible) + hidden;
-  bool moved = false;
-  for (int rung = Fit::window - 1; rung < std::ssize(line.ladder.steps); ++rung) {
-    if (moved && rung > line.ladder.top) break;
+  int last = line.ladder.top;
+  for (int rung = Fit::window - 1; rung <= last && rung < std::ssize(line.ladder.steps); ++rung) {
+    if (line.fit(Side::both, rung).flat) last = std::max(last, rung + Fit::window);
     for (const Side side : {Side::right, Side::left}) {
       const double step = line.step(side, rung);
       const Fit fit = line.fit(side, rung);
-      moved = moved || !fit.flat;
       // A stair must be high enough to explain the hidden slope. It must also count for something
       // beside the function's own growth, or rounding far away would excuse a mistake here.
       const double growth = std::abs(line.at(side, rung)) - 10 * steepest * std::abs(step);

@@ -161,7 +161,6 @@ class Subject {
     }
     GradcheckReport report = check(problem);
     move_to(problem.x);
-    report.in_float32 = in_float32;
     return report;
   }
 

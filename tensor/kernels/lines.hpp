@@ -70,8 +70,13 @@ Batch<T> sum_along(const Line<T>& line, const Term& term) {
     sum = sum_with_error(sum, Batch<T>(term(at, lanes)), error);
     errors += error;
   });
-  sum += select(xsimd::isnan(errors), Batch<T>(0), errors);  // an infinite term leaves NaN there
-  return line.across(sum, [](auto a, auto b) { return a + b; });
+  const auto add = [](auto a, auto b) { return a + b; };
+  const auto kept = [](auto part) { return select(xsimd::isnan(part), Batch<T>(0), part); };
+  if (line.length <= 64) return line.across(sum + kept(errors), add);  // infinity leaves NaN there
+  // A long line's lanes are large, and may cancel. Rounded to one grid, they add up exactly.
+  const Batch<T> shift = 2 * line.across(xsimd::abs(sum), add);
+  const Batch<T> coarse = kept((sum + shift) - shift);
+  return line.across(coarse, add) + line.across((sum - coarse) + kept(errors), add);
 }
 
 }  // namespace tapegrad::kernels::TAPEGRAD_TARGET
