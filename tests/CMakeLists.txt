@@ -59,3 +59,9 @@ foreach(isa avx2 avx512)
     set_tests_properties(kernel_symbols/${isa} PROPERTIES LABELS core)
   endif()
 endforeach()
+
+# These examples are whole in one file, and are checked by what they print or return.
+add_test(NAME examples/differential_equation COMMAND example_differential_equation)
+add_test(NAME examples/custom_op COMMAND example_custom_op)
+set_tests_properties(examples/custom_op PROPERTIES PASS_REGULAR_EXPRESSION
+  "fail at order 1.*gives 0.5 times the slope.*Mended:.gradcheck: pass to order 3")
