@@ -1,10 +1,10 @@
 // How many threads to use, and the one OpenMP region.
 #include <tapegrad/tensor/error.hpp>
 #include <tapegrad/tensor/parallel.hpp>
+#include <tapegrad/tensor/sharing_policy.hpp>
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <fstream>
 
 #ifdef _OPENMP
@@ -32,35 +32,27 @@ int default_threads() {
   return static_cast<int>(std::clamp<int64_t>(quota / period, 1, omp_get_max_threads()));
 }
 
-using Clock = std::chrono::steady_clock;
-
-// When other programs hold the cores, a region waits milliseconds for a thread that is not running.
-// So this keeps an account of the time that threads save and lose. Once it is overdrawn, work stays
-// on the calling thread for a while, and for twice as long if the next try fails too.
-class ThreadAccount {
- public:
-  [[nodiscard]] bool is_resting(Clock::time_point now) const { return now < rest_until_; }
-
-  void settle(Clock::duration time_saved, Clock::time_point now) {
-    balance_ = std::min(balance_ + time_saved, most_credit);
-    if (balance_ == most_credit) rest_ = shortest_rest;
-    if (balance_ >= Clock::duration::zero()) return;
-    rest_until_ = now + rest_;
-    rest_ = std::min(2 * rest_, longest_rest);
-    balance_ = first_credit;
+// The team keeps its size, since resizing one is slow. Threads beyond `most_shares` have no work.
+void run_region(int threads, int64_t most_shares, int64_t count, int64_t step, const void* work,
+                SharedWork call) {
+  const int64_t steps = (count + step - 1) / step;
+#pragma omp parallel num_threads(threads)
+  {
+    const int64_t shares = std::min({int64_t{omp_get_num_threads()}, most_shares, steps});
+    const int64_t mine = omp_get_thread_num();
+    if (mine < shares) {
+      call(work, steps * mine / shares * step, std::min(count, steps * (mine + 1) / shares * step));
+    }
   }
+}
 
- private:
-  static constexpr Clock::duration first_credit = std::chrono::milliseconds(1);
-  static constexpr Clock::duration most_credit = std::chrono::milliseconds(10);
-  static constexpr Clock::duration shortest_rest = std::chrono::milliseconds(4);
-  static constexpr Clock::duration longest_rest = std::chrono::milliseconds(500);
-
-  Clock::duration balance_ = first_credit;
-  Clock::duration rest_ = shortest_rest;
-  Clock::time_point rest_until_{};
-};
-constinit thread_local ThreadAccount account;
+// Small work can lose by sharing where larger work gains, so each has a policy. The largest
+// outlasts any stall, and needs none.
+constexpr double small_work = 2e5;
+constexpr double largest_work = 2e7;
+constinit thread_local SharingPolicy policy_for_small;
+constinit thread_local SharingPolicy policy_for_large;
+constinit thread_local double last_finished = 0;
 
 #else
 int default_threads() { return 1; }
@@ -83,26 +75,21 @@ void share_among_threads(int64_t count, [[maybe_unused]] double cycles,
 #ifdef _OPENMP
   static const int cpus = omp_get_num_procs();
   const int threads = std::min(get_num_threads(), cpus);
-  const int64_t steps = (count + step - 1) / step;
-  if (threads == 1 || steps == 1) return call(work, 0, count);
-  const Clock::time_point start = Clock::now();
-  if (account.is_resting(start)) return call(work, 0, count);
+  if (threads == 1 || count <= step) return call(work, 0, count);
+  const auto most_shares = static_cast<int64_t>(2 * cycles / cycles_worth_sharing);
+  if (cycles > largest_work) return run_region(threads, most_shares, count, step, work, call);
 
-  // The team keeps its size, since resizing one is slow; threads beyond `shares` have no work.
-  const auto worthwhile = std::min(steps, static_cast<int64_t>(2 * cycles / cycles_worth_sharing));
-  Clock::duration time_alone{};
-#pragma omp parallel num_threads(threads)
-  {
-    const int64_t shares = std::min<int64_t>(omp_get_num_threads(), worthwhile);
-    const int64_t mine = omp_get_thread_num();
-    const Clock::time_point began = mine == 0 ? Clock::now() : start;
-    if (mine < shares) {
-      call(work, steps * mine / shares * step, std::min(count, steps * (mine + 1) / shares * step));
-    }
-    if (mine == 0) time_alone = (Clock::now() - began) * shares;
+  SharingPolicy& policy = cycles < small_work ? policy_for_small : policy_for_large;
+  const double start = omp_get_wtime();
+  if (policy.shares()) {
+    run_region(threads, most_shares, count, step, work, call);
+  } else {
+    call(work, 0, count);
   }
-  const Clock::time_point end = Clock::now();
-  account.settle(time_alone - (end - start), end);
+  // The short gap since the last call counts too: the ops in it had to fetch what threads wrote.
+  const double gap = std::min(start - last_finished, 10e-6);
+  last_finished = omp_get_wtime();
+  policy.record(cycles, last_finished - start + gap, last_finished);
 #else
   call(work, 0, count);
 #endif

@@ -2,8 +2,11 @@
 #include <tapegrad/tensor/error.hpp>
 #include <tapegrad/tensor/pool.hpp>
 
+#include <memory>
 #include <new>
 #include <utility>
+
+#include <sys/mman.h>
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -45,13 +48,28 @@ void reopen() {
   cache.room = capacity;
 }
 
+// A large block on 2 MB pages takes fewer faults to fill, and fewer address translations to read.
+void prefer_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, block, bytes) != nullptr)
+    madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+}
+
 }  // namespace
 
 void* allocate_from_system(std::size_t bytes) {
-  if (void* block = ::operator new(bytes, std::nothrow)) return block;
-  reopen();
-  if (void* block = ::operator new(bytes, std::nothrow)) return block;
-  fail("allocate", "out of memory, asking for ", bytes, " bytes; use a smaller batch or model");
+  void* block = ::operator new(bytes, std::nothrow);
+  if (block == nullptr) {
+    reopen();
+    block = ::operator new(bytes, std::nothrow);
+  }
+  if (block == nullptr) {
+    fail("allocate", "out of memory, asking for ", bytes, " bytes; use a smaller batch or model");
+  }
+  prefer_huge_pages(block, bytes);
+  return block;
 }
 
 void release_without_room(void* block, std::size_t bytes) noexcept {

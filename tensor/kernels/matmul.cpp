@@ -80,16 +80,20 @@ TAPEGRAD_KERNEL_PART void multiply_tile(const Panel<T>& panel, int64_t row) {
     }
   }
 
+  // The strides are copied, because the compiler must assume that a store could change the panel.
   const int64_t last_lanes = panel.columns - (batches - 1) * width<T>;
+  const int64_t start_stride = panel.start_stride;
+  const int64_t c_stride = panel.c_stride;
+  const T* start = panel.start + row * start_stride;
+  T* c = panel.c + row * c_stride;
 #pragma GCC unroll 24
   for (int i = 0; i < rows * batches; ++i) {
-    const T* start =
-        panel.start + (row + i / batches) * panel.start_stride + i % batches * width<T>;
-    T* c = panel.c + (row + i / batches) * panel.c_stride + i % batches * width<T>;
+    const T* from = start + i / batches * start_stride + i % batches * width<T>;
+    T* to = c + i / batches * c_stride + i % batches * width<T>;
     if (i % batches < batches - 1 || last_lanes == width<T>) {
-      store(c, sums[i] + load(start));
+      store(to, sums[i] + load(from));
     } else {
-      store(c, sums[i] + load(start, last_lanes), last_lanes);
+      store(to, sums[i] + load(from, last_lanes), last_lanes);
     }
   }
 }
@@ -113,20 +117,15 @@ void multiply_panel(const Panel<T>& panel, Range rows) {
 template <class T>
 TAPEGRAD_KERNEL_PART void pack(Panel<T>& panel, int64_t column_stride, T* packed) {
   const int64_t stride = (panel.columns + width<T> - 1) / width<T> * width<T>;
-  if (column_stride == 1 || panel.columns == 1) {
-    for (int64_t k = 0; k < panel.depth; ++k) {
-      for_each_batch<T>(panel.columns, [&](int64_t j, auto lanes) {
-        store(packed + k * stride + j, load(panel.b + k * panel.b_stride + j, lanes));
-      });
-    }
-  } else if (panel.b_stride == 1 || panel.depth == 1) {
-    transpose<true>(packed, stride, panel.b, column_stride, panel.depth, panel.columns);
+  const Panel<T> from = panel;
+  if (column_stride != 1 && from.b_stride == 1) {
+    transpose<true>(packed, stride, from.b, column_stride, from.depth, from.columns);
   } else {
-    for (int64_t k = 0; k < panel.depth; ++k) {
-      for (int64_t j = 0; j < stride; ++j) {
-        packed[k * stride + j] =
-            j < panel.columns ? panel.b[k * panel.b_stride + j * column_stride] : 0;
-      }
+    for (int64_t k = 0; k < from.depth; ++k) {
+      const T* row = from.b + k * from.b_stride;
+      for_each_batch<T>(from.columns, [&](int64_t j, auto lanes) {
+        store(packed + k * stride + j, load_strided(row + j * column_stride, column_stride, lanes));
+      });
     }
   }
   panel.b = packed;
@@ -140,15 +139,20 @@ TAPEGRAD_KERNEL_PART void multiply_by_tiles(const Product& product, Range rows, 
   const int64_t depth =
       blocks == 1 ? max_depth : (product.k + 16 * blocks - 1) / (16 * blocks) * 16;
   // B is read where it lies, unless its rows are so far apart that they compete for cache sets.
-  const bool is_scattered = product.b.row_stride > 2 * panel_width<T> && product.m > 24;
-  for (int64_t k = 0; k == 0 || k < product.k; k += depth) {
-    for (int64_t column = columns.begin; column < columns.end; column += panel_width<T>) {
-      Panel<T> panel = panel_at<T>(product, k, least(depth, product.k - k), column,
-                                   least(panel_width<T>, columns.end - column));
-      if (product.b.column_stride != 1 || panel.columns % width<T> != 0 || is_scattered) {
-        pack(panel, product.b.column_stride, packed);
+  const bool is_scattered =
+      product.b.row_stride > 2 * panel_width<T> && product.m > 24 && product.k > tiny;
+  // A band of A's rows stays in the second-level cache while all the panels pass over it.
+  const int64_t band = 320'000 / (int64_t{sizeof(T)} * (least(depth, product.k) + 16)) / 6 * 6;
+  for (int64_t top = rows.begin; top < rows.end; top += band) {
+    for (int64_t k = 0; k == 0 || k < product.k; k += depth) {
+      for (int64_t column = columns.begin; column < columns.end; column += panel_width<T>) {
+        Panel<T> panel = panel_at<T>(product, k, least(depth, product.k - k), column,
+                                     least(panel_width<T>, columns.end - column));
+        if (product.b.column_stride != 1 || panel.columns % width<T> != 0 || is_scattered) {
+          pack(panel, product.b.column_stride, packed);
+        }
+        multiply_panel(panel, {top, least(top + band, rows.end)});
       }
-      multiply_panel(panel, rows);
     }
   }
 }
@@ -224,10 +228,25 @@ TAPEGRAD_KERNEL_PART void multiply_tiny(const Product& product, Range rows) {
   }
 }
 
+// With k = 1, each row of C is a multiple of B. This is the weight gradient of a batch of one.
+template <class T>
+TAPEGRAD_KERNEL_PART void multiply_outer(const Product& product, Range rows, Range columns) {
+  const T* b = static_cast<const T*>(product.b.data) + columns.begin;
+  for (int64_t row = rows.begin; row < rows.end; ++row) {
+    const Batch<T> from_a(static_cast<const T*>(product.a.data)[row * product.a.row_stride]);
+    T* c = static_cast<T*>(product.c) + row * product.n + columns.begin;
+    map(
+        columns.end - columns.begin, c, [&](const Batch<T>& from_b) { return from_a * from_b; }, b);
+  }
+}
+
 template <class T>
 TAPEGRAD_KERNEL void multiply(const Product& product, Range rows, Range columns) {
   if (product.n <= width<T> && product.k <= tiny && product.m <= tiny) {
     return multiply_tiny<T>(product, rows);
+  }
+  if (product.k == 1 && product.b.column_stride == 1 && product.bias == nullptr) {
+    return multiply_outer<T>(product, rows, columns);
   }
   const bool runs_along_k = product.a.column_stride == 1 && product.b.row_stride == 1;
   const bool few_rows = product.m <= 8 && product.m * width<T> <= product.k;

@@ -105,16 +105,6 @@ Batch<T> load(const T* from, int64_t lanes, T fill) {
   return select(load(numbers) < Batch<T>(static_cast<T>(lanes)), load(from, lanes), Batch<T>(fill));
 }
 
-// Reads `lanes` elements that lie `stride` apart. The other lanes are zero.
-template <class T>
-Batch<T> load_strided(const T* from, int64_t stride, int64_t lanes) {
-  if (stride == 1) return load(from, lanes);
-  T gathered[width<T>] = {};  // NOLINT(modernize-avoid-c-arrays)
-#pragma GCC unroll 16
-  for (int64_t i = 0; i < width<T> && i < lanes; ++i) gathered[i] = from[i * stride];
-  return load(gathered);
-}
-
 template <class T>
 T first_lane(const Batch<T>& values) {
   T lanes[width<T>];  // NOLINT(modernize-avoid-c-arrays)

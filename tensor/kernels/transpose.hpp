@@ -5,24 +5,44 @@
 
 namespace tapegrad::kernels::TAPEGRAD_TARGET {
 
-// Transposes up to one square. With `pad`, whole batches are stored, with zeros past the columns.
-template <bool pad, class T>
-void transpose_edge(T* out, int64_t out_stride, const T* in, int64_t in_stride, int64_t rows,
-                    int64_t columns) {
-  if (rows * columns <= 3 * width<T>) {  // too few to be worth the shuffles
-    for (int64_t r = 0; r < rows; ++r) {
-      if (pad) store(out + r * out_stride, Batch<T>(T{}));
-      for (int64_t c = 0; c < columns; ++c) out[r * out_stride + c] = in[c * in_stride + r];
-    }
-    return;
+template <class T>
+constexpr int64_t count_of(AllLanes /*lanes*/) {
+  return width<T>;
+}
+
+template <class T>
+constexpr int64_t count_of(int64_t lanes) {
+  return lanes;
+}
+
+// Reads elements that lie `stride` apart. The other lanes are zero.
+template <class T, class Lanes>
+Batch<T> load_strided(const T* from, int64_t stride, Lanes lanes) {
+  if (stride == 1) return load(from, lanes);
+  T gathered[width<T>] = {};  // NOLINT(modernize-avoid-c-arrays)
+#pragma GCC unroll 16
+  for (int64_t i = 0; i < width<T>; ++i) {
+    if (i == count_of<T>(lanes)) break;
+    gathered[i] = from[i * stride];
   }
+  return load(gathered);
+}
+
+// Transposes up to one square. With `pad`, whole batches are stored, with zeros past the columns.
+template <bool pad, class T, class Lanes>
+void transpose_block(T* out, int64_t out_stride, const T* in, int64_t in_stride, Lanes rows,
+                     Lanes columns) {
   Batch<T> square[width<T>];  // NOLINT(modernize-avoid-c-arrays)
-  for (int64_t c = 0; c < width<T>; ++c) {
-    square[c] = c < columns ? load(in + c * in_stride, rows) : Batch<T>(T{});
+#pragma GCC unroll 16
+  for (int c = 0; c < width<T>; ++c) {
+    square[c] = c < count_of<T>(columns) ? load(in + c * in_stride, rows) : Batch<T>(T{});
   }
   transpose_square(square);
-  for (int64_t r = 0; r < rows; ++r)
-    store(out + r * out_stride, square[r], pad ? width<T> : columns);
+#pragma GCC unroll 16
+  for (int r = 0; r < width<T>; ++r) {
+    if (r == count_of<T>(rows)) return;
+    pad ? store(out + r * out_stride, square[r]) : store(out + r * out_stride, square[r], columns);
+  }
 }
 
 // out[r * out_stride + c] = in[c * in_stride + r]
@@ -33,17 +53,12 @@ void transpose(T* out, int64_t out_stride, const T* in, int64_t in_stride, int64
     for (int64_t r = 0; r < rows; r += width<T>) {
       T* to = out + r * out_stride + c;
       const T* from = in + c * in_stride + r;
-      if (r + width < T >> rows || c + width < T >> columns) {
-        transpose_edge<pad>(to, out_stride, from, in_stride, least(width<T>, rows - r),
-                            least(width<T>, columns - c));
-        continue;
+      if (r + width<T> <= rows && c + width<T> <= columns) {
+        transpose_block<pad>(to, out_stride, from, in_stride, AllLanes{}, AllLanes{});
+      } else {
+        transpose_block<pad>(to, out_stride, from, in_stride, least(width<T>, rows - r),
+                             least(width<T>, columns - c));
       }
-      Batch<T> square[width<T>];  // NOLINT(modernize-avoid-c-arrays)
-#pragma GCC unroll 16
-      for (int i = 0; i < width<T>; ++i) square[i] = load(from + i * in_stride);
-      transpose_square(square);
-#pragma GCC unroll 16
-      for (int i = 0; i < width<T>; ++i) store(to + i * out_stride, square[i]);
     }
   }
 }

@@ -1,0 +1,61 @@
+// Decides, by trying both, whether work is quicker on many threads or on one.
+//
+// No fixed threshold is right. Moving data between two cores costs several times more when they
+// share no cache, and a virtual machine's cores move. When other programs hold the cores, a region
+// waits milliseconds for a thread that is not running. The choice never changes a result.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+namespace tapegrad {
+
+// Work is timed in rounds. The quicker way is kept, and the other is tried again now and then: less
+// often each time that it loses. Times are in seconds.
+class SharingPolicy {
+ public:
+  [[nodiscard]] bool shares() const { return shares_; }
+
+  // Reports that `cycles` of work took `seconds` the way that `shares()` said.
+  void record(double cycles, double seconds, double now) {
+    const bool warms_up = calls_++ == 0 && seconds < stall;  // threads wake, and caches fill
+    if (warms_up) return;
+    cycles_ += cycles;
+    seconds_ += seconds;
+    const double other_way = cycles_ * seconds_per_cycle_[!shares_];
+    const bool stalled = shares_ && seconds_ > 4 * other_way + stall;
+    if (stalled || (calls_ > calls_in_round && seconds_ > shortest_round))
+      end_round(other_way, now);
+  }
+
+ private:
+  static constexpr int calls_in_round = 16;
+  static constexpr double shortest_round = 0.5e-3;
+  static constexpr double stall = 1e-3;
+  static constexpr double least_patience = 2;
+  static constexpr double most_patience = 64;
+
+  void end_round(double other_way, double now) {
+    seconds_per_cycle_[shares_] = seconds_ / cycles_;
+    const bool lost = seconds_ > other_way;
+    if (lost || is_retry_) {
+      patience_ = lost && is_retry_ ? std::min(2 * patience_, most_patience) : least_patience;
+      next_retry_ = now + std::min(patience_ * seconds_, 1.0);
+    }
+    is_retry_ = !lost && now >= next_retry_;
+    if (lost || is_retry_) shares_ = !shares_;
+    calls_ = 0;
+    cycles_ = seconds_ = 0;
+  }
+
+  bool shares_ = true;
+  bool is_retry_ = false;                             // this round tries the way that last lost
+  std::array<double, 2> seconds_per_cycle_{1e-9, 0};  // alone and shared, when last measured
+  double patience_ = least_patience;                  // how many rounds' time passes before a retry
+  double next_retry_ = 0;
+  int calls_ = 0;
+  double cycles_ = 0;
+  double seconds_ = 0;
+};
+
+}  // namespace tapegrad
