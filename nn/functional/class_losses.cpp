@@ -31,22 +31,25 @@ Tensor cross_entropy_of_rows(const Tensor& logits, const Tensor& labels, Reducti
   constexpr const char* op = "cross_entropy";
   const AroundAxis rows = around(logits.shape(), 1);
   const double weight = weight_of_term(reduction, rows.outer);
+  const KeptTerms kept(op, logits, 1);
   const auto rule = [=](Backward& pass) {
     const Tensor& x = pass.x[0];
     const Tensor g = broadcast_to(pass.g, {rows.outer});
     if (is_grad_enabled()) {
       return pass.give(0, (g * weight).unsqueeze(1) * balanced_at(pass.x[1], 1, softmax(x, 1)));
     }
-    pass.give(0, Tensor(over_lines(op, &kernels::Softmax::cross_entropy_gradient,
-                                   {rows, Packed(x.array()).data(), g.array().data(), weight,
-                                    Packed(pass.x[1].array()).data<int64_t>()},
-                                   x.shape(), x.dtype())));
+    const Packed chosen(pass.x[1].array());
+    const auto job =
+        kept.added_to({rows, nullptr, g.array().data(), weight, chosen.data<int64_t>()});
+    pass.give(0, Tensor(over_lines(op, &kernels::Softmax::cross_entropy_gradient, job, x.shape(),
+                                   x.dtype())));
   };
-  Array terms = over_lines(op, &kernels::Softmax::cross_entropy,
-                           {.shape = rows,
-                            .x = Packed(logits.array()).data(),
-                            .labels = Packed(labels.array()).data<int64_t>()},
-                           labels.shape(), logits.dtype());
+  const Packed scores(logits.array());
+  const Packed chosen(labels.array());
+  const auto job =
+      kept.added_to({.shape = rows, .x = scores.data(), .labels = chosen.data<int64_t>()});
+  Array terms =
+      over_lines(op, &kernels::Softmax::cross_entropy, job, labels.shape(), logits.dtype());
   return record(op, reduced(op, std::move(terms), reduction), {logits, labels}, Saves::inputs,
                 rule);
 }

@@ -37,21 +37,27 @@ Tensor softmax(const Tensor& x, Integer dim) { return signed_softmax("softmax", 
 
 Tensor softmin(const Tensor& x, Integer dim) { return signed_softmax("softmin", x, dim, -1); }
 
-// The gradient is g - softmax(x) sum(g). It starts from x, because exp(y) would magnify y's
-// rounding.
+// The gradient is g - softmax(x) sum(g). It does not use exp(y), which would magnify y's rounding.
 Tensor log_softmax(const Tensor& x, Integer dim) {
   constexpr const char* op = "log_softmax";
   const int axis = x.shape().axis(op, dim);
+  const KeptTerms kept(op, x, axis);
+  const auto run = [=](kernels::LineKernel Softmax::*kernel, const Tensor& like,
+                       kernels::LineJob job) {
+    job.shape = around(like.shape(), axis);
+    return over_lines(op, kernel, kept.added_to(job), like.shape(), like.dtype());
+  };
   const auto rule = [=](Backward& pass) {
     const Tensor& input = pass.x[0];
     if (!is_grad_enabled() || input.numel() == 0) {
       const Packed g(pass.g.array());
-      return pass.give(0, Tensor(along(op, &Softmax::log_softmax_gradient, axis, input, g.data())));
+      return pass.give(0, Tensor(run(&Softmax::log_softmax_gradient, input, {.g = g.data()})));
     }
     const Tensor gradient = pass.g - softmax(input, axis) * pass.g.sum(axis, true);
     pass.give(0, balanced_at(input.argmax(axis), axis, gradient));
   };
-  return record(op, along(op, &Softmax::log_softmax, axis, x), {x}, Saves::inputs, rule);
+  return record(op, run(&Softmax::log_softmax, x, {.x = Packed(x.array()).data()}), {x},
+                Saves::inputs, rule);
 }
 
 }  // namespace tapegrad::nn::functional

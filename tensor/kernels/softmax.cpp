@@ -11,172 +11,198 @@ namespace {
 
 using formulas::where;
 
-template <class T>
-struct Formulas {
+// The kernels, on one group of lines.
+template <class T, class Lines>
+struct Group {
   using B = Batch<T>;
   static constexpr T infinity = std::numeric_limits<T>::infinity();
-  static constexpr T lowest = std::numeric_limits<T>::lowest();
 
-  explicit Formulas(const LineJob& job)
-      : x(static_cast<const T*>(job.x)),
+  Group(const LineJob& job, const Lines& group, int64_t first_line)
+      : lines(group),
+        first(first_line),
+        x(static_cast<const T*>(job.x)),
         g(static_cast<const T*>(job.g)),
         out(static_cast<T*>(job.out)),
+        terms(static_cast<T*>(job.terms)),
+        rests(terms == nullptr ? nullptr : static_cast<T*>(job.rests) + first),
+        labels(job.labels),
         scale(static_cast<T>(job.scale)) {}
 
+  Lines lines;
+  int64_t first;  // the number of the group's first line
   const T* x;
   const T* g;
   T* out;
+  T* terms;
+  T* rests;
+  const int64_t* labels;
   T scale;
+
+  template <template <class> class Kind, class Term, class... Numbers>
+  PerLine<T> reduce(const Term& term, const Numbers&... per_line) const {
+    return lines.template reduce<Kind>(term, per_line...);
+  }
+
+  template <class Function, class... Numbers>
+  PerLine<T> per_line(const Function& function, const Numbers&... numbers) const {
+    return map_lines(lines.count, function, numbers...);
+  }
+
+  // out = function(at, lanes, numbers...)
+  template <class Function, class... Numbers>
+  void write(const Function& function, const Numbers&... numbers) const {
+    const auto work = [&](int64_t at, auto lanes, auto... batches) {
+      store(out + at, function(at, lanes, batches...), lanes);
+    };
+    lines.each(work, numbers...);
+  }
 
   // The sum of exp(x - peak) is 1 + rest. In a line that is all -inf, every term is 0.
   struct Spread {
-    B peak, rest;
+    PerLine<T> peak, rest;
   };
 
   // exp(value - peak). Rounding the difference would cost as many ULP as the difference is large.
   static B exp_from(B peak, B value) {
-    B error;
-    const B gap = sum_with_error(value, -peak, error);
-    const auto underflows = gap < -formulas::exp_reach<B>;
-    const formulas::Compensated<B> exact{where(underflows, 0, gap), where(underflows, 0, error)};
-    return where(underflows, 0, formulas::Exponential(exact).fraction());
+    const formulas::Compensated<B> gap = two_sum(value, -peak);
+    const B term =
+        where(gap.high < -formulas::exp_reach<B>, 0, formulas::Exponential(gap).fraction());
+    return where(value == peak, 1, term);  // The peak may be infinite.
   }
 
-  // Of sign * x. With `keep`, each exponential is left in `out`.
-  template <bool keep, class Line>
-  Spread measure(const Line& line, T sign = 1) const {
+  // Of sign * x. Each exponential is left in `kept`, unless that is null. A NaN shows in `rest`.
+  TAPEGRAD_KERNEL_PART static Spread measure(const Group group, T* kept, T sign) {
     const auto read = [&](int64_t at, auto lanes) {
-      return load(x + at, lanes, -sign * infinity) * sign;
+      return load(group.x + at, lanes, -sign * infinity) * sign;
     };
-    const auto higher = [](B a, B b) { return xsimd::max(a, b); };  // a NaN shows in `rest`
-    B peak(lowest);
-    line.each([&](int64_t at, auto lanes) { peak = higher(peak, read(at, lanes)); });
-    peak = line.across(peak, higher);
+    const auto exponential = [&](int64_t at, auto lanes, B peak) {
+      const B term = exp_from(peak, read(at, lanes));
+      if (kept != nullptr) store(kept + at, term, lanes);
+      return term;
+    };
+    Spread spread;
+    spread.peak = group.template reduce<Largest>(read);
+    spread.rest = group.template reduce<SumBesideOne>(exponential, spread.peak);
+    return spread;
+  }
 
-    B ties(0);
-    const B others = sum_along(line, [&](int64_t at, auto lanes) {
-      const B value = read(at, lanes);
-      const B term = exp_from(peak, value);
-      if (keep) store(out + at, where(value == peak, 1, term), lanes);
-      ties += where(value == peak, B(1), 0);
-      return where(value == peak, 0, term);
-    });
-    ties = line.across(ties, [](B a, B b) { return a + b; });
-    return {peak, others + formulas::at_least(ties - 1, 0)};
+  // The same for x, noting what the gradient will need if the job has room for it.
+  Spread measure_and_keep() const {
+    const Spread spread = measure(*this, terms, 1);
+    if (terms != nullptr)
+      map(
+          lines.count, rests, [](B rest) { return rest; }, spread.rest.of);
+    return spread;
+  }
+
+  PerLine<T> kept_rests() const {
+    PerLine<T> result;
+    for_each_batch<T>(lines.count,
+                      [&](int64_t i, auto lanes) { store(result.of + i, load(rests + i, lanes)); });
+    return result;
   }
 
   // x - peak, which is 0 and not NaN at an infinite peak.
   static B gap(B peak, B value) { return where(value == peak, 0, value - peak); }
-
-  template <class Line>
-  void softmax(const Line& line) const {
-    const B inverse = 1 / (1 + measure<true>(line, scale).rest);
-    line.each(
-        [&](int64_t at, auto lanes) { store(out + at, load(out + at, lanes) * inverse, lanes); });
-  }
-
-  // y (g - sum(g y)). Where one y is near 1, its g and the sum cancel; a second sum, over g less
-  // the first, recovers the digits that this loses.
-  template <class Line>
-  void softmax_gradient(const Line& line) const {
-    const auto weighted_mean = [&](B less) {
-      return sum_along(line, [&](int64_t at, auto lanes) {
-        return times(load(x + at, lanes), load(g + at, lanes) - less);
-      });
-    };
-    const B mean = weighted_mean(B(0));
-    const B remainder = weighted_mean(mean);
-    line.each([&](int64_t at, auto lanes) {
-      const B centred = (load(g + at, lanes) - mean) - remainder;
-      store(out + at, times(load(x + at, lanes), centred) * scale, lanes);
-    });
-  }
 
   // A probability of 0 lets nothing through, not even an infinite gradient.
   static B times(B probability, B factor) {
     return where(probability == 0, 0, probability * factor);
   }
 
-  template <class Line>
-  void log_softmax(const Line& line) const {
-    const Spread spread = measure<false>(line);
-    const B log_total = formulas::Log1p{}.value(spread.rest);
-    line.each([&](int64_t at, auto lanes) {
-      store(out + at, gap(spread.peak, load(x + at, lanes)) - log_total, lanes);
-    });
+  static B log_total(B rest) { return formulas::Log1p{}.value(rest); }
+
+  // out = source * factor
+  void multiply(const T* source, const PerLine<T>& factors) const {
+    write([&](int64_t at, auto lanes, B factor) { return load(source + at, lanes) * factor; },
+          factors);
+  }
+
+  void softmax() const {
+    multiply(out, per_line([](B rest) { return 1 / (1 + rest); }, measure(*this, out, scale).rest));
+  }
+
+  // y (g - sum(g y)). Where one y is near 1, its g and the sum cancel; a second sum, over g less
+  // the first, recovers the digits that this loses.
+  void softmax_gradient() const {
+    const auto weighted = [&](int64_t at, auto lanes, auto... less) {
+      return times(load(x + at, lanes), (load(g + at, lanes) - ... - less));
+    };
+    const PerLine<T> mean = reduce<Sum>(weighted);
+    const PerLine<T> remainder = reduce<LongSum>(weighted, mean);
+    write([&](auto... arguments) { return weighted(arguments...) * scale; }, mean, remainder);
+  }
+
+  void log_softmax() const {
+    const Spread spread = measure_and_keep();
+    const auto value = [&](int64_t at, auto lanes, B peak, B log) {
+      return gap(peak, load(x + at, lanes)) - log;
+    };
+    write(value, spread.peak, per_line([](B rest) { return log_total(rest); }, spread.rest));
   }
 
   // g - softmax(x) sum(g). A lone peak's is rearranged as (g rest - the others' g) / (1 + rest).
-  template <class Line>
-  void log_softmax_gradient(const Line& line) const {
-    const Spread spread = measure<true>(line);
-    const auto is_lone_peak = [&](int64_t at, auto lanes) {
-      return (load(x + at, lanes) == spread.peak) & (spread.rest < 1);
+  void log_softmax_gradient() const {
+    const PerLine<T> rest = kept_rests();
+    // The term that marks a lone peak: 1, or else one that no element has.
+    const PerLine<T> marks = per_line([](B others) { return where(others < 1, 1, -1); }, rest);
+    const auto of_peak = [&](int64_t at, auto lanes, B mark) {
+      return where(load(terms + at, lanes) == mark, load(g + at, lanes), 0);
     };
-    B peaks_g(0);
-    const B others_g = sum_along(line, [&](int64_t at, auto lanes) {
-      peaks_g += where(is_lone_peak(at, lanes), load(g + at, lanes), 0);
-      return where(is_lone_peak(at, lanes), 0, load(g + at, lanes));
-    });
-    peaks_g = line.across(peaks_g, [](B a, B b) { return a + b; });
-    const B at_peak = (peaks_g * spread.rest - others_g) / (1 + spread.rest);
-    const B share = (peaks_g + others_g) / (1 + spread.rest);
-    line.each([&](int64_t at, auto lanes) {
-      const B elsewhere = load(g + at, lanes) - times(load(out + at, lanes), share);
-      store(out + at, where(is_lone_peak(at, lanes), at_peak, elsewhere), lanes);
-    });
+    const auto of_others = [&](int64_t at, auto lanes, B mark) {
+      return where(load(terms + at, lanes) == mark, 0, load(g + at, lanes));
+    };
+    const PerLine<T> peak_g = reduce<Sum>(of_peak, marks);
+    const PerLine<T> others_g = reduce<ExactSum>(of_others, marks);
+
+    const auto for_peak = [](B own, B others, B r) { return (own * r - others) / (1 + r); };
+    const auto for_each = [](B own, B others, B r) { return (own + others) / (1 + r); };
+    const auto gradient = [&](int64_t at, auto lanes, B mark, B at_peak, B share) {
+      const B term = load(terms + at, lanes);
+      return where(term == mark, at_peak, load(g + at, lanes) - times(term, share));
+    };
+    write(gradient, marks, per_line(for_peak, peak_g, others_g, rest),
+          per_line(for_each, peak_g, others_g, rest));
   }
+
+  // log(1 + rest) - (x[label] - peak), for rows.
+  void cross_entropy() const {
+    PerLine<T> chosen;
+    for (int64_t row = 0; row < lines.count; ++row) chosen.of[row] = x[at_label(row)];
+    const Spread spread = measure_and_keep();
+    const auto loss = [](B peak, B rest, B value) { return log_total(rest) - gap(peak, value); };
+    map(lines.count, out + first, loss, spread.peak.of, spread.rest.of, chosen.of);
+  }
+
+  // softmax(x), less 1 at the label. That entry is minus the sum of the others, which does not
+  // cancel.
+  void cross_entropy_gradient() const {
+    PerLine<T> factors;
+    const auto factor = [&](B upstream, B rest) { return upstream * scale / (1 + rest); };
+    map(lines.count, factors.of, factor, g + first, rests);
+    multiply(terms, factors);
+    for (int64_t row = 0; row < lines.count; ++row) {
+      out[at_label(row)] = -(rests[row] + (1 - terms[at_label(row)])) * factors.of[row];
+    }
+  }
+
+  int64_t at_label(int64_t row) const { return (first + row) * lines.length + labels[first + row]; }
 };
 
-// Makes a kernel of one of the member functions above.
-#define TAPEGRAD_LINE_KERNEL(name)                                                           \
-  template <class T>                                                                         \
-  TAPEGRAD_KERNEL void name(const LineJob& job, int64_t begin, int64_t end) {                \
-    const Formulas<T> formulas(job);                                                         \
-    for_each_line<T>(job.shape, begin, end, [&](const auto& line) { formulas.name(line); }); \
+// Makes a kernel of one of the member functions above, with one of the walks of lines.hpp.
+#define TAPEGRAD_LINE_KERNEL(name, walk)                                                 \
+  template <class T>                                                                     \
+  TAPEGRAD_KERNEL void name(const LineJob& job, int64_t begin, int64_t end) {            \
+    walk<T>(job.shape, begin, end, [&]<class Lines>(const Lines& lines, int64_t first) { \
+      Group<T, Lines>(job, lines, first).name();                                         \
+    });                                                                                  \
   }
-TAPEGRAD_LINE_KERNEL(softmax)
-TAPEGRAD_LINE_KERNEL(softmax_gradient)
-TAPEGRAD_LINE_KERNEL(log_softmax)
-TAPEGRAD_LINE_KERNEL(log_softmax_gradient)
-
-// log(1 + rest) - (x[label] - peak). The logs of a batch of rows are taken together.
-template <class T>
-TAPEGRAD_KERNEL void cross_entropy(const LineJob& job, int64_t begin, int64_t end) {
-  const Formulas<T> f(job);
-  const int64_t length = job.shape.length;
-  for (int64_t first = begin; first < end; first += width<T>) {
-    const int64_t rows = least(width<T>, end - first);
-    T peaks[width<T>] = {}, rests[width<T>] = {}, chosen[width<T>] = {};  // NOLINT(*-c-arrays)
-    for (int64_t i = 0; i < rows; ++i) {
-      const Row<T> row{(first + i) * length, length};
-      const auto spread = f.template measure<false>(row);
-      peaks[i] = first_lane(spread.peak);
-      rests[i] = first_lane(spread.rest);
-      chosen[i] = f.x[row.start + job.labels[first + i]];
-    }
-    store(f.out + first, formulas::Log1p{}.value(load(rests)) - f.gap(load(peaks), load(chosen)),
-          rows);
-  }
-}
-
-// softmax(x), less 1 at the label. That entry is minus the sum of the others, which does not
-// cancel.
-template <class T>
-TAPEGRAD_KERNEL void cross_entropy_gradient(const LineJob& job, int64_t begin, int64_t end) {
-  const Formulas<T> f(job);
-  for (int64_t i = begin; i < end; ++i) {
-    const Row<T> row{i * job.shape.length, job.shape.length};
-    const auto spread = f.template measure<true>(row);
-    const Batch<T> factor = Batch<T>(f.g[i] * f.scale) / (1 + spread.rest);
-    T& at_label = f.out[row.start + job.labels[i]];
-    const T others = first_lane(spread.rest) + (1 - at_label);
-    row.each([&](int64_t at, auto lanes) {
-      store(f.out + at, load(f.out + at, lanes) * factor, lanes);
-    });
-    at_label = -others * first_lane(factor);
-  }
-}
+TAPEGRAD_LINE_KERNEL(softmax, for_each_line_group)
+TAPEGRAD_LINE_KERNEL(softmax_gradient, for_each_line_group)
+TAPEGRAD_LINE_KERNEL(log_softmax, for_each_line_group)
+TAPEGRAD_LINE_KERNEL(log_softmax_gradient, for_each_line_group)
+TAPEGRAD_LINE_KERNEL(cross_entropy, for_each_row_group)
+TAPEGRAD_LINE_KERNEL(cross_entropy_gradient, for_each_row_group)
 
 template <class T>
 constexpr Softmax row{softmax<T>,       softmax_gradient<T>,

@@ -8,12 +8,15 @@
 namespace tapegrad::kernels {
 
 struct LineJob {
-  AroundAxis shape;
-  const void* x;
+  AroundAxis shape{};
+  const void* x = nullptr;
   const void* g = nullptr;
   double scale = 1;
   const int64_t* labels = nullptr;
   void* out = nullptr;
+  // What log_softmax and cross_entropy leave for their gradients, unless these are null:
+  void* terms = nullptr;  // exp(x - peak) for each element
+  void* rests = nullptr;  // their sum less 1, for each line
 };
 
 // Works on the lines [begin, end), of outer * inner.
@@ -24,7 +27,7 @@ struct Softmax {
   LineKernel softmax;           // of scale * x, where scale is 1 or -1
   LineKernel softmax_gradient;  // x is the softmax's output
   LineKernel log_softmax;
-  LineKernel log_softmax_gradient;    // x is the input
+  LineKernel log_softmax_gradient;
   LineKernel cross_entropy;           // of rows; `out` has one element for each
   LineKernel cross_entropy_gradient;  // g has one element for each row, and is multiplied by scale
 };
