@@ -69,8 +69,9 @@ class Tape {
   // Wipes the marks. Inputs come first in `behind_`, so no entry is freed before it is reached. An
   // inner tape frees nothing, because the outer one may still need it.
   ~Tape() {
-    while (stack_.front() != nullptr) stack_.pop().node().mark = {};
-    while (ahead_.front() != nullptr) ahead_.pop().node().mark = {};
+    for (List* list : {&ends_, &stack_, &ahead_}) {
+      while (list->front() != nullptr) list->pop().node().mark = {};
+    }
     while (behind_.front() != nullptr) {
       Node& node = behind_.pop().node();
       if (node.mark.runs && frees_graph_ && id_ == 1) {
@@ -113,7 +114,7 @@ class Tape {
     const ModeGuard recording(&Modes::recording, create_graph);
     const ModeGuard inside_rule(&Modes::inside_recorded_rule, create_graph);
     const ModeGuard quiet(&Modes::detecting_anomalies, false);  // the op is blamed, not its rule
-    if (ahead_.front() != nullptr) output_.node().mark.gradient = std::move(upstream);
+    if (output_.node().mark.tape == id_) output_.node().mark.gradient = std::move(upstream);
     while (ahead_.front() != nullptr) {
       const Tensor& y = ahead_.pop();
       behind_.push(y);
@@ -151,13 +152,14 @@ class Tape {
       return false;
     }
     mark.found = true;
-    const bool is_dead_end = tensor.is_leaf() || (mark.wanted && wanted_count_ == 1);
-    (is_dead_end ? ahead_ : stack_).push(tensor);
-    if (node.released && !is_dead_end) {
+    const bool is_end = tensor.is_leaf() || (mark.wanted && wanted_count_ == 1);
+    (is_end ? ends_ : stack_).push(tensor);
+    keeps_inner_gradients_ |= mark.wanted && !is_end;
+    if (node.released && !is_end) {
       fail(caller_, "an earlier backward has freed this graph; compute the value again, detach() ",
            "what is carried over, or give the first call {.retain_graph = true}");
     }
-    return !is_dead_end;
+    return !is_end;
   }
 
   // Takes over a node's mark, which may be an outer tape's, until this tape ends.
@@ -184,17 +186,23 @@ class Tape {
 
   template <class Work>
   void for_each_gradient(const Work& work) const {
-    for (const Tensor* at = behind_.front(); at != nullptr; at = at->node().mark.next) {
-      Node& node = at->node();
-      if (node.mark.wanted && node.mark.gradient.defined()) work(node);
-    }
+    const auto visit = [&](const List& list) {
+      for (const Tensor* at = list.front(); at != nullptr; at = at->node().mark.next) {
+        Node& node = at->node();
+        if (node.mark.wanted && node.mark.gradient.defined()) work(node);
+      }
+    };
+    visit(ends_);
+    if (keeps_inner_gradients_) visit(behind_);
   }
 
   const char* caller_;
   int id_;
   int64_t wanted_count_ = 0;
   bool frees_graph_ = false;
+  bool keeps_inner_gradients_ = false;
   Tensor output_;
+  List ends_;    // where the search stopped, mostly leaves: they only collect gradients
   List stack_;   // the search's path from the output
   List ahead_;   // the tape: nodes that wait for their turn
   List behind_;  // nodes that have had it

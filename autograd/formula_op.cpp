@@ -90,8 +90,7 @@ Tensor recorded_gradient(const Function& function, Parameters parameters, const 
 struct Rule {
   const Function& function;
   Parameters parameters;
-  mutable Tensor
-      slopes{};  // Kept from the forward pass if costly. The first backward uses them up.
+  mutable Tensor slopes{};  // kept from the forward if costly, and used up by the first backward
 
   void operator()(Backward& pass) const {
     Tensor kept = std::exchange(slopes, {});
@@ -126,10 +125,7 @@ std::span<const Function> functions() { return all_functions; }
 Parameters check_parameters(const Function& function, Parameters parameters, DType dtype) {
   Parameters rounded = parameters;
   if (dtype == float32) {
-    // Without `volatile`, GCC 12 vectorises the pair and drops the rounding.
-    const volatile auto first = static_cast<float>(parameters.first);
-    const volatile auto second = static_cast<float>(parameters.second);
-    rounded = {first, second};
+    rounded = {static_cast<float>(parameters.first), static_cast<float>(parameters.second)};
   }
   if (function.valid != nullptr && !(function.valid(parameters) && function.valid(rounded))) {
     reject(function, parameters, dtype);
@@ -144,7 +140,8 @@ Tensor evaluate(const Function& function, Parameters parameters, const Tensor& x
   const Packed xs(x.array());
   const kernels::FormulaKernels& kernels = kernels::pointwise(x.dtype()).of[function.index];
   Rule rule{function, parameters};
-  if (kernels.both != nullptr && x.requires_grad() && is_grad_enabled()) {
+  const bool keeps_slopes = kernels.both != nullptr && x.numel() > 32;  // fewer are quicker redone
+  if (keeps_slopes && x.requires_grad() && is_grad_enabled()) {
     rule.slopes = Tensor(Array(function.name, x.shape(), x.dtype()));
     run(result, false, std::bind_front(kernels.both, parameters), result.mutable_data(), xs.data(),
         rule.slopes.array().mutable_data());

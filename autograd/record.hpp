@@ -55,6 +55,8 @@ struct Backward {
 
 // One recorded op: its inputs and its rule.
 struct Op : pool::Pooled {
+  static constexpr std::size_t max_inputs = 1 << 24;
+
   Op() = default;
   Op(const Op&) = delete;
   Op& operator=(const Op&) = delete;
@@ -75,15 +77,15 @@ struct Op : pool::Pooled {
 
   const char* name = nullptr;
   const Tensor* first_input = nullptr;
-  std::uint32_t input_count = 0;
+  std::uint32_t input_count : 24 = 0;
+  Saves saves : 8 = Saves::nothing;
   std::uint32_t recorded_versions = 0;
-  Saves saves = Saves::nothing;
 };
 
 template <class Inputs, class Rule>
 struct OpWithRule final : Op {
-  OpWithRule(Inputs&& inputs, Rule&& backward_rule)
-      : rule(std::move(backward_rule)), held(std::move(inputs)) {
+  OpWithRule(const auto& copy_inputs, Rule&& backward_rule)
+      : rule(std::move(backward_rule)), held(copy_inputs()) {
     first_input = held.data();
     input_count = static_cast<std::uint32_t>(held.size());
   }
@@ -122,16 +124,19 @@ template <std::size_t count, class Rule>
 Tensor record(const char* name, Array&& value, const InputList<count>& inputs, Saves saves,
               Rule rule) {
   Tensor output(std::move(value));
-  const auto handles = [&]<std::size_t... i>(std::index_sequence<i...>) {
-    return std::array<Tensor, count>{inputs[i].tensor...};
+  const auto handles = [&] {
+    return [&]<std::size_t... i>(std::index_sequence<i...>) {
+      return std::array<Tensor, count>{inputs[i].tensor...};
+    }
+    (std::make_index_sequence<count>{});
   };
-  constexpr auto each = std::make_index_sequence<count>{};
-  if (modes.detecting_anomalies) check_finite(name, "value", output, handles(each));
+  if (modes.detecting_anomalies) check_finite(name, "value", output, handles());
 
   bool gradient_flows = false;
   for (const Input& input : inputs) gradient_flows |= input.tensor.requires_grad();
   if (gradient_flows && modes.recording) {
-    attach(output, new OpWithRule(handles(each), std::move(rule)), name, saves);
+    attach(output, new OpWithRule<std::array<Tensor, count>, Rule>(handles, std::move(rule)), name,
+           saves);
   }
   return output;
 }
@@ -139,13 +144,16 @@ Tensor record(const char* name, Array&& value, const InputList<count>& inputs, S
 // The same for any number of inputs.
 template <class Rule>
 Tensor record_many(const char* name, Array&& value, const Tensors& inputs, Saves saves, Rule rule) {
+  if (inputs.size() >= Op::max_inputs)
+    fail(name, "got ", inputs.size(), " inputs; use fewer than ", Op::max_inputs);
   Tensor output(std::move(value));
   if (modes.detecting_anomalies) check_finite(name, "value", output, inputs);
 
   bool gradient_flows = false;
   for (const Tensor& input : inputs) gradient_flows |= input.requires_grad();
   if (gradient_flows && modes.recording) {
-    attach(output, new OpWithRule(Tensors(inputs), std::move(rule)), name, saves);
+    const auto handles = [&] { return inputs; };
+    attach(output, new OpWithRule<Tensors, Rule>(handles, std::move(rule)), name, saves);
   }
   return output;
 }

@@ -39,7 +39,7 @@ function(tapegrad_add_part name)
     $<$<STREQUAL:$<CONFIG>,>:-O2>
     # Arithmetic happens as written, whatever flags a parent project has.
     -fno-fast-math -ffp-contract=off -fno-math-errno
-    # Pairing up scalar loads and stores only stalls the CPU: the kernels do the vectorising.
+    # Pairing up scalar loads and stores only stalls the CPU, and GCC 12 drops roundings as it does so.
     -fno-tree-slp-vectorize
     # In a shared library too, calls within a file are direct and may be inlined.
     -fno-semantic-interposition -fvisibility-inlines-hidden

@@ -121,7 +121,7 @@ inline void require_same_dtype(const char* op, DType a, DType b) {
   if (a != b) fail(op, "got ", a, " and ", b, "; convert one of them with .to(dtype)");
 }
 
-inline void require_floating(const char* op, DType dtype) {
+[[gnu::always_inline]] inline void require_floating(const char* op, DType dtype) {
   if (dtype == int64) fail(op, "needs float32 or float64 but got int64; convert with .to(float32)");
 }
 

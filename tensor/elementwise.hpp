@@ -28,8 +28,9 @@ void elementwise_strided(const char* op, kernels::Elementwise kernel, const Arra
 // dtype. A null kernel means that the op does not exist for int64. A source may be `out` itself,
 // but may not overlap it in any other way.
 template <std::size_t count>
-void elementwise_into(const char* op, kernels::Elementwise kernel, const Array& out,
-                      const Sources<count>& sources) {
+[[gnu::always_inline]] inline void elementwise_into(const char* op, kernels::Elementwise kernel,
+                                                    const Array& out,
+                                                    const Sources<count>& sources) {
   if (kernel == nullptr) require_floating(op, out.dtype());
   kernels::Plane plane;
   std::array<int64_t, count> numbers;  // room for an element of any dtype

@@ -12,7 +12,9 @@
 namespace tapegrad {
 namespace {
 
-[[gnu::always_inline]] inline void run_round(kernels::Fold kernel, const kernels::Round& round) {
+constexpr int64_t short_block = 32;
+
+void run_round(kernels::Fold kernel, const kernels::Round& round) {
   const AroundAxis& parts = round.shape;
   const double cycles = 0.25 * static_cast<double>(std::min(round.block, parts.length));
   parallel_for(parts.outer * round.blocks * parts.inner, parts.inner == 1 ? cycles + 10 : cycles,
@@ -20,18 +22,16 @@ namespace {
 }
 
 void fold_in_rounds(const char* op, kernels::Fold kernel, const Array& out, const void* in,
-                    AroundAxis parts, double divisor) {
-  const int64_t block = parts.inner == 1 ? 64 * kernels::reductions(out.dtype()).lanes : 32;
-  Array partial;
-  while (parts.length > block) {
-    const int64_t blocks = (parts.length + block - 1) / block;
-    Array next(op, {parts.outer, blocks, parts.inner}, out.dtype());
-    run_round(kernel, {next.mutable_data(), in, parts, block, blocks, 1});
-    partial = std::move(next);
-    in = partial.data();
-    parts.length = blocks;
+                    const AroundAxis& parts, double divisor) {
+  const int64_t block =
+      parts.inner == 1 ? 64 * kernels::reductions(out.dtype()).lanes : short_block;
+  if (parts.length <= block) {
+    return run_round(kernel, {out.mutable_data(), in, parts, block, 1, divisor});
   }
-  run_round(kernel, {out.mutable_data(), in, parts, block, 1, divisor});
+  const int64_t blocks = (parts.length + block - 1) / block;
+  const Array partial(op, {parts.outer, blocks, parts.inner}, out.dtype());
+  run_round(kernel, {partial.mutable_data(), in, parts, block, blocks, 1});
+  fold_in_rounds(op, kernel, out, partial.data(), {parts.outer, blocks, parts.inner}, divisor);
 }
 
 bool is_finite(const Array& array) {
@@ -53,8 +53,8 @@ bool is_finite(const Array& array) {
 
 }  // namespace
 
-[[gnu::flatten]] Array reduce(const char* op, Fold fold, const Array& array,
-                              const AroundAxis& parts, const Shape& shape) {
+Array reduce(const char* op, Fold fold, const Array& array, const AroundAxis& parts,
+             const Shape& shape) {
   const kernels::Reductions& table = kernels::reductions(array.dtype());
   kernels::Fold kernel = table.sum;
   if (fold == Fold::mean) require_floating(op, array.dtype());
@@ -65,7 +65,11 @@ bool is_finite(const Array& array) {
   const Packed packed(array);
   Array out(op, shape, array.dtype());
   const double divisor = fold == Fold::mean ? static_cast<double>(parts.length) : 1;
-  fold_in_rounds(op, kernel, out, packed.data(), parts, divisor);
+  if (parts.length <= short_block && out.numel() <= 256) {  // one round, on this thread
+    kernel({out.mutable_data(), packed.data(), parts, short_block, 1, divisor}, 0, out.numel());
+  } else {
+    fold_in_rounds(op, kernel, out, packed.data(), parts, divisor);
+  }
   if (fold == Fold::mean && parts.length > 1 && !is_finite(out)) {
     mean_of_huge(op, out, array, parts);
   }

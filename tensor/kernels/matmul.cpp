@@ -212,19 +212,27 @@ TAPEGRAD_KERNEL_PART void multiply_by_dots(const Product& product, Range rows, R
 template <class T>
 TAPEGRAD_KERNEL_PART void multiply_tiny(const Product& product, Range rows) {
   const auto [m, n, depth, a, b, c, bias] = product;
-  Batch<T> b_rows[tiny];
-  for (int64_t k = 0; k < depth; ++k) {
-    const T* from = static_cast<const T*>(b.data) + k * b.row_stride;
-    b_rows[k] = n == 1 ? Batch<T>(*from) : load_strided(from, b.column_stride, n);
-  }
   const Batch<T> start = bias != nullptr ? load(static_cast<const T*>(bias), n) : Batch<T>(T{});
-  for (int64_t row = rows.begin; row < rows.end; ++row) {
-    const T* from = static_cast<const T*>(a.data) + row * a.row_stride;
-    Batch<T> sum = start;
-    for (int64_t k = 0; k < depth; ++k) {
-      sum = multiply_add(Batch<T>(from[k * a.column_stride]), b_rows[k], sum);
+  for (int64_t top = rows.begin; top < rows.end; top += 4) {
+    const T* from_a[4];
+    Batch<T> sums[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) {
+      from_a[i] = static_cast<const T*>(a.data) + least(top + i, rows.end - 1) * a.row_stride;
+      sums[i] = start;
     }
-    store(static_cast<T*>(c) + row * n, sum, n);
+    for (int64_t k = 0; k < depth; ++k) {
+      const T* row = static_cast<const T*>(b.data) + k * b.row_stride;
+      const Batch<T> from_b = n == 1 ? Batch<T>(*row) : load_strided(row, b.column_stride, n);
+#pragma GCC unroll 4
+      for (int i = 0; i < 4; ++i) {
+        sums[i] = multiply_add(Batch<T>(from_a[i][k * a.column_stride]), from_b, sums[i]);
+      }
+    }
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; ++i) {
+      if (top + i < rows.end) store(static_cast<T*>(c) + (top + i) * n, sums[i], n);
+    }
   }
 }
 

@@ -40,6 +40,21 @@ void store(T* to, const Batch<T>& values, AllLanes /*lanes*/ = {}) {
   values.store_unaligned(to);
 }
 
+template <class T>
+T first_lane(const Batch<T>& values) {
+  T lanes[width<T>];  // NOLINT(modernize-avoid-c-arrays)
+  store(lanes, values);
+  return lanes[0];
+}
+
+// 0, 1, 2, ...
+template <class T>
+Batch<T> lane_numbers() {
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  static constexpr T numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return load(numbers);
+}
+
 template <class To, class From>
 To same_bits(const From& from) {
   return __builtin_bit_cast(To, from);
@@ -79,6 +94,11 @@ Batch<T> load(const T* from, int64_t lanes) {
 template <class T>
 void store(T* to, const Batch<T>& values, int64_t lanes) {
 #if defined(__AVX512F__)
+  // A masked store delays any load from the 64 bytes that it spans, which a lone element shares.
+  if (lanes == 1) {
+    *to = first_lane(values);
+    return;
+  }
   _mm512_mask_storeu_ps(to, word_mask<T>(lanes), same_bits<__m512>(Register<T>(values)));
 #else
   // One copy for each bit of `lanes`. AVX2 has a masked store, but it is very slow on AMD's CPUs.
@@ -100,16 +120,8 @@ Batch<T> load(const T* from, AllLanes /*lanes*/, T /*fill*/) {
 
 template <class T>
 Batch<T> load(const T* from, int64_t lanes, T fill) {
-  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
-  static constexpr T numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  return select(load(numbers) < Batch<T>(static_cast<T>(lanes)), load(from, lanes), Batch<T>(fill));
-}
-
-template <class T>
-T first_lane(const Batch<T>& values) {
-  T lanes[width<T>];  // NOLINT(modernize-avoid-c-arrays)
-  store(lanes, values);
-  return lanes[0];
+  return select(lane_numbers<T>() < Batch<T>(static_cast<T>(lanes)), load(from, lanes),
+                Batch<T>(fill));
 }
 
 // Kernels use nothing from <algorithm>: see TAPEGRAD_KERNEL.

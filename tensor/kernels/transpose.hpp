@@ -19,13 +19,11 @@ constexpr int64_t count_of(int64_t lanes) {
 template <class T, class Lanes>
 Batch<T> load_strided(const T* from, int64_t stride, Lanes lanes) {
   if (stride == 1) return load(from, lanes);
-  T gathered[width<T>] = {};  // NOLINT(modernize-avoid-c-arrays)
-#pragma GCC unroll 16
-  for (int64_t i = 0; i < width<T>; ++i) {
-    if (i == count_of<T>(lanes)) break;
-    gathered[i] = from[i * stride];
+  Batch<T> gathered(T{});
+  for (int64_t i = 0; i < count_of<T>(lanes); ++i) {
+    gathered = select(lane_numbers<T>() == Batch<T>(T(i)), Batch<T>(from[i * stride]), gathered);
   }
-  return load(gathered);
+  return gathered;
 }
 
 // Transposes up to one square. With `pad`, whole batches are stored, with zeros past the columns.
