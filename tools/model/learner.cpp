@@ -23,6 +23,21 @@ optim::Optimizer make_optimizer(const TrainOptions& options, const Tensors& weig
   fail("train", "the optimiser ", in_quotes(name), " is not one of adamw, adam, sgd and rmsprop");
 }
 
+/// The deviation of the noise on each network input. Classes that few rows and many columns
+/// describe are easy to tell apart by chance; noise pushes the boundary away from the rows.
+Tensor noise_for(const Dataset& data) {
+  std::vector<double> is_number;
+  for (const Input& input : data.inputs()) {
+    is_number.resize(is_number.size() + input.width(), input.is_categorical() ? 0 : 1);
+    if (input.marks_missing) is_number.back() = 0;
+  }
+  const auto numbers = static_cast<double>(std::ranges::count(is_number, 1));
+  const double deviation =
+      std::min(0.5, 4 * numbers / static_cast<double>(data.training_rows().size()));
+  if (!data.target().is_categorical() || deviation < 0.05) return {};
+  return deviation * from_vector(is_number, {-1}, float32);
+}
+
 }  // namespace
 
 Learner::Learner(const Dataset& data, const TrainOptions& options, const nn::Sequential& result,
@@ -36,6 +51,7 @@ Learner::Learner(const Dataset& data, const TrainOptions& options, const nn::Seq
   const double decay = std::min(0.5, 60 / static_cast<double>(data.training_rows().size()));
   optimizers_.push_back(make_optimizer(options, weights_, decay));
   if (options.optimizer == "adamw") {
+    noise_ = noise_for(data);
     gains_ = ones({width_of(data.inputs())}).requires_grad_();
     optimizers_.push_back(
         optim::AdamW({gains_}, {.lr = std::min(10 * rate(), 0.05), .weight_decay = decay / 3}));
@@ -48,8 +64,10 @@ Learner::Learner(const Dataset& data, const TrainOptions& options, const nn::Seq
   network_.train();
 }
 
-double Learner::step(const Tensor& x, const Tensor& y) {
-  const Tensor loss = target_.loss(network_(gains_.defined() ? x * gains_ : x), y);
+double Learner::step(Tensor x, const Tensor& y) {
+  if (noise_.defined()) x = x + noise_ * randn(x.shape());
+  if (gains_.defined()) x = x * gains_;
+  const Tensor loss = target_.loss(network_(x), y);
   loss.backward();
   for (optim::Optimizer& optimizer : optimizers_) {
     optimizer.step();

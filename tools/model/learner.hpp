@@ -9,9 +9,10 @@
 
 namespace tapegrad::tools {
 
-/// Two things make it do better on tables than a plain MLP, and neither shows in the result:
+/// Three things suit it to tables, and the result is still a plain MLP:
 ///  - Each input has a gain that learns fast, so that useless columns fade and useful ones sharpen.
 ///    The gains are folded into the first layer's weights.
+///  - A small table of classes gets noise on its numbers.
 ///  - The result is an average over the last steps, which smooths out the noise of the batches.
 class Learner {
  public:
@@ -20,7 +21,7 @@ class Learner {
           std::size_t steps_per_epoch);
 
   /// Takes one step on a batch, and returns its loss before the step.
-  double step(const Tensor& x, const Tensor& y);
+  double step(Tensor x, const Tensor& y);
   /// Brings the result up to date.
   void update_average();
   /// Multiplies the learning rate.
@@ -31,7 +32,8 @@ class Learner {
  private:
   const Target& target_;
   nn::Sequential network_;
-  Tensor gains_;  // Defined only under AdamW: the other optimisers train a plain MLP.
+  Tensor gains_;  // These two serve only AdamW: the other optimisers train a plain MLP.
+  Tensor noise_;
   std::vector<optim::Optimizer> optimizers_;
   Tensors weights_;
   Tensors averages_;
