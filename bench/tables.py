@@ -3,7 +3,8 @@
 Usage: python bench/tables.py PATH_TO_TAPEGRAD
 
 Each of ten splits keeps a quarter of the rows for the test. tapegrad's time is the whole
-command's, with its start, reading and saving. scikit-learn's is `fit` alone.
+command's, with its start, reading and saving. scikit-learn's is `fit` alone. Last, it loads a
+table of a million rows, and reads the command's peak memory from Linux's /proc.
 """
 
 import csv
@@ -72,6 +73,27 @@ def with_sklearn(has_classes: bool, seed: int, split: list[Any]) -> tuple[Any, f
     return model.predict(x_test), seconds
 
 
+def time_large_table(tapegrad: str) -> None:
+    rows, columns = 1_000_000, 20
+    with tempfile.TemporaryDirectory() as folder:
+        table, model = Path(folder, "large.csv"), Path(folder, "model")
+        header = ",".join(f"x{i}" for i in range(columns))
+        values = np.random.default_rng(0).normal(size=(rows, columns))
+        np.savetxt(table, values, fmt="%.6f", delimiter=",", header=header, comments="")
+        command = [tapegrad, "train", str(table), "--target", "x0", "--out", str(model)]
+        start = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as train:
+            # The command prints its first line once the table is read, split and scaled.
+            if train.stdout is None or not train.stdout.readline():
+                sys.exit("tapegrad could not read the large table")
+            seconds = time.perf_counter() - start
+            status = Path(f"/proc/{train.pid}/status").read_text()
+            train.terminate()
+    peak = int(status.split("VmHWM:")[1].split()[0]) * 1024
+    print(f"\n{rows:,} rows of {columns} columns load in {seconds:.1f} s and {peak / 1e6:.0f} MB.")
+    print(f"As a float32 tensor they are {4 * rows * columns / 1e6:.0f} MB.")
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -91,6 +113,7 @@ def main() -> None:
         mean = np.mean(results, axis=0)
         print(f"| {name} | {measure} | {mean[0]:.3f} | {mean[1]:.3f} ", end="")
         print(f"| {1000 * mean[2]:.0f} | {1000 * mean[3]:.0f} |", flush=True)
+    time_large_table(sys.argv[1])
 
 
 if __name__ == "__main__":

@@ -21,14 +21,6 @@ std::vector<double> class_counts(const Column& target, Rows rows) {
 
 }  // namespace
 
-std::vector<std::size_t> shuffled(Rows rows) {
-  const Tensor order = randperm(rows.size());
-  std::vector<std::size_t> result;
-  result.reserve(rows.size());
-  for (const std::int64_t place : order.span<std::int64_t>()) result.push_back(rows[place]);
-  return result;
-}
-
 Dataset::Dataset(Table table, double validation_share) : table_(std::move(table)) {
   if (!(validation_share >= 0 && validation_share <= 0.5)) {
     fail("train", "the validation share is ", validation_share, ", but must be from 0 to 0.5");
@@ -42,7 +34,7 @@ Dataset::Dataset(Table table, double validation_share) : table_(std::move(table)
 
 void Dataset::split(double validation_share) {
   const Column& target = table_.target;
-  const std::vector<std::size_t> order = randperm(table_.rows()).to_vector<std::size_t>();
+  std::vector<std::size_t> order = randperm(table_.rows()).to_vector<std::size_t>();
   const auto rows = static_cast<double>(order.size());
   double share = std::min(validation_share, most_validation_rows / rows);
   if (order.size() < fewest_rows_to_split) share = 0;
@@ -53,11 +45,17 @@ void Dataset::split(double validation_share) {
   for (double& count : to_hold_out) {
     count = share > 0 && count >= 4 ? std::max(1.0, std::round(share * count)) : 0;
   }
-  training_rows_.reserve(order.size());
+  std::size_t kept = 0;
   for (const std::size_t row : order) {
     double& left = to_hold_out[target.is_categorical() ? static_cast<std::size_t>(target[row]) : 0];
-    (left-- > 0 ? validation_rows_ : training_rows_).push_back(row);
+    if (left-- > 0) {
+      validation_rows_.push_back(row);
+    } else {
+      order[kept++] = row;
+    }
   }
+  order.resize(kept);
+  training_rows_ = std::move(order);
   if (validation_rows_.empty() && validation_share > 0) {
     table_.notes.emplace_back(
         "the table is too small to hold out rows, so the score is on the "

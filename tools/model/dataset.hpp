@@ -47,7 +47,4 @@ class Dataset {
   Target target_;
 };
 
-/// `rows` in a new random order.
-std::vector<std::size_t> shuffled(Rows rows);
-
 }  // namespace tapegrad::tools

@@ -1,4 +1,5 @@
 // Training a table model. Each time the validation loss stalls, the rate falls; then the run stops.
+#include <tapegrad/autograd/creation.hpp>
 #include <tapegrad/tools/model/learner.hpp>
 #include <tapegrad/tools/model/training.hpp>
 
@@ -14,9 +15,9 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t stalls_to_stop = 3;
 constexpr double rate_after_stall = 0.3;
 
-/// Unless the options say, a batch is a power of two from 32 to 256, near a twentieth of the rows.
+/// Unless the options say, a batch is a power of two from 16 to 256, near a twentieth of the rows.
 std::size_t steps_per_epoch(std::size_t rows, const TrainOptions& options) {
-  const std::size_t usual = std::clamp<std::size_t>(std::bit_floor(rows / 20), 32, 256);
+  const std::size_t usual = std::clamp<std::size_t>(std::bit_floor(rows / 20), 16, 256);
   return (rows - 1) / options.batch.value_or(usual) + 1;
 }
 
@@ -87,13 +88,16 @@ class Trainer {
 
  private:
   double train_one_epoch() {
-    const std::vector<std::size_t> order = shuffled(data_.training_rows());
+    const Tensor permutation = randperm(data_.training_rows().size());
+    const std::span<const std::int64_t> order = permutation.span<std::int64_t>();
+    std::vector<std::size_t> rows;
     double sum = 0;
     for (std::size_t step = 0; step < steps_; ++step) {
       // Batches of nearly equal size: a last one of two rows would be a full step of noise.
       const std::size_t start = step * order.size() / steps_;
       const std::size_t end = (step + 1) * order.size() / steps_;
-      const Rows rows = Rows(order).subspan(start, end - start);
+      rows.clear();
+      for (std::size_t i = start; i < end; ++i) rows.push_back(data_.training_rows()[order[i]]);
       const double loss = learner_.step(data_.x(rows), data_.y(rows));
       if (!std::isfinite(loss)) fail_as_diverged("training", loss);
       sum += loss * static_cast<double>(rows.size());

@@ -155,8 +155,9 @@ std::vector<char> decimal_marks(const Sheet& sheet, const std::vector<Survey>& s
 void require_numbers(const Sheet& sheet, const Survey& survey, std::string_view unit,
                      std::string_view last_remedy) {
   if (const Tally stray = survey.strays(unit)) {
+    const char* bare = scan_number(stray.text) ? " without a unit" : "";
     sheet.fail_at(stray.line, survey.column, in_quotes(stray.text), " is not a number",
-                  unit.empty() ? "" : " in " + in_quotes(unit), " (",
+                  unit.empty() ? bare : " in " + in_quotes(unit), " (",
                   counted(stray.count, "such cell"),
                   " in this column); correct it, name it with --missing, or ", last_remedy);
   }
