@@ -63,15 +63,15 @@ Array copy_of(const Array& array) {
 Array converted(const Array& array, DType dtype) {
   const Packed packed(array);
   Array result("to", array.shape(), dtype);
-  with_type(array.dtype(), [&]<class From>() {
-    const auto* from = packed.data<From>();
-    if (std::floating_point<From> && dtype == int64) require_fits_int64(from, array.numel());
-    with_type(dtype, [&]<class To>() {
-      To* to = result.mutable_data<To>();
-      parallel_for(array.numel(), 0.5, 64, [&](int64_t begin, int64_t end) {
-        std::copy(from + begin, from + end, to + begin);
-      });
-    });
+  if (dtype == int64 && array.dtype() == float32)
+    require_fits_int64(packed.data<float>(), array.numel());
+  if (dtype == int64 && array.dtype() == float64)
+    require_fits_int64(packed.data<double>(), array.numel());
+  const auto convert = kernels::arithmetic(dtype).convert;
+  void* out = result.mutable_data();
+  parallel_for(array.numel(), cycles_per_element, 64, [&](int64_t begin, int64_t end) {
+    convert(end - begin, advance(out, begin, dtype), advance(packed.data(), begin, array.dtype()),
+            array.dtype());
   });
   return result;
 }

@@ -19,6 +19,19 @@ void for_each_label(const AroundAxis& parts, const Array& labels, const Work& wo
   }
 }
 
+// Calls work(offset of entry j, offset of entry indices[j], size) for each j in [begin, end).
+// Entries of one element get a loop of their own, in which the compiler knows the size.
+template <class Work>
+void for_each_entry(const int64_t* indices, int64_t begin, int64_t end, int64_t size,
+                    const Work& work) {
+  if (size == 1) {
+#pragma GCC unroll 4
+    for (int64_t j = begin; j < end; ++j) work(j, indices[j], 1);
+  } else {
+    for (int64_t j = begin; j < end; ++j) work(j * size, indices[j] * size, size);
+  }
+}
+
 }  // namespace
 
 void require_indices_below(const char* op, const char* what, const Array& indices, int64_t count) {
@@ -49,15 +62,11 @@ Array gather(const Array& array, int axis, const Array& indices) {
       for (int64_t outer = begin / count; outer * count < end; ++outer) {
         const T* from = source.data<T>() + outer * parts.length * parts.inner;
         T* to = out + outer * count * parts.inner;
-        const int64_t last = std::min(count, end - outer * count);
-        for (int64_t j = std::max<int64_t>(0, begin - outer * count); j < last; ++j) {
-          const T* entry = from + places.data<int64_t>()[j] * parts.inner;
-          if (parts.inner == 1) {
-            to[j] = *entry;
-          } else {
-            std::copy_n(entry, parts.inner, to + j * parts.inner);
-          }
-        }
+        for_each_entry(places.data<int64_t>(), std::max<int64_t>(0, begin - outer * count),
+                       std::min(count, end - outer * count), parts.inner,
+                       [=](int64_t own, int64_t indexed, int64_t size) {
+                         std::copy_n(from + indexed, size, to + own);
+                       });
       }
     };
     parallel_for(parts.outer * count, 2 + 0.3 * static_cast<double>(parts.inner), 1, copy_entries);
@@ -72,16 +81,13 @@ Array scatter_add(const Array& array, int axis, const Array& indices, int64_t le
   const Packed places(indices);
   with_type(array.dtype(), [&]<class T>() {
     T* out = result.mutable_data<T>();
-    const T* from = source.data<T>();
     for (int64_t outer = 0; outer < parts.outer; ++outer) {
-      for (int64_t j = 0; j < parts.length; ++j, from += parts.inner) {
-        T* to = out + (outer * length + places.data<int64_t>()[j]) * parts.inner;
-        if (parts.inner == 1) {
-          *to += *from;
-        } else {
-          for (int64_t i = 0; i < parts.inner; ++i) to[i] += from[i];
-        }
-      }
+      const T* from = source.data<T>() + outer * parts.length * parts.inner;
+      T* to = out + outer * length * parts.inner;
+      for_each_entry(places.data<int64_t>(), 0, parts.length, parts.inner,
+                     [=](int64_t own, int64_t indexed, int64_t size) {
+                       for (int64_t i = 0; i < size; ++i) to[indexed + i] += from[own + i];
+                     });
     }
   });
   return result;

@@ -24,6 +24,16 @@ struct Formulas {
   static B where(B mask, B a, B b) { return select(mask == B(0), b, a); }
 };
 
+// The lanes differ in number on the two sides, so this plain loop is left to the compiler.
+template <class To>
+TAPEGRAD_KERNEL void convert(int64_t count, void* out, const void* in, DType from) {
+  with_type(from, [=]<class From>() {
+    for (int64_t i = 0; i < count; ++i) {
+      static_cast<To*>(out)[i] = static_cast<To>(static_cast<const From*>(in)[i]);
+    }
+  });
+}
+
 template <class T>
 constexpr Arithmetic row() {
   using F = Formulas<T>;
@@ -39,7 +49,8 @@ constexpr Arithmetic row() {
                      .less_equal = over_plane<T, F::less_equal>,
                      .equal = over_plane<T, F::equal>,
                      .not_equal = over_plane<T, F::not_equal>,
-                     .where = over_plane<T, F::where>};
+                     .where = over_plane<T, F::where>,
+                     .convert = convert<T>};
   if constexpr (std::floating_point<T>) kernels.divide = over_plane<T, F::divide>;
   return kernels;
 }
