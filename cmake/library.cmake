@@ -75,6 +75,18 @@ foreach(isa IN LISTS instruction_sets)
   target_compile_options(tapegrad_${isa} PRIVATE ${${isa}_flags} $<$<NOT:$<CONFIG:Release>>:-O2>)
 endforeach()
 
+# Reading these headers once saves a quarter of a first build. A compiler cache does better without.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  target_precompile_headers(tapegrad_tensor PRIVATE
+    <algorithm> <atomic> <cmath> <functional> <locale> <map> <memory> <span> <sstream> <vector>)
+  foreach(layer autograd optim nn)
+    target_precompile_headers(tapegrad_${layer} REUSE_FROM tapegrad_tensor)
+  endforeach()
+  foreach(isa IN LISTS instruction_sets)
+    target_precompile_headers(tapegrad_${isa} PRIVATE <xsimd/xsimd.hpp>)
+  endforeach()
+endif()
+
 # Editors and clang-tidy read each kernel once.
 if(TARGET tapegrad_avx2)
   set_target_properties(tapegrad_baseline tapegrad_avx512 PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -85,7 +85,6 @@ need_python_linters() {
 
 # configure FOLDER [CMAKE OPTION...]
 configure() {
-  if have ccache; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
   # shellcheck disable=SC2086
   CMAKE_GENERATOR=Ninja cmake -S . -B "$1" --log-level=NOTICE ${CMAKE_ARGS:-} "${@:2}"
 }
