@@ -20,7 +20,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${TAPEGRAD_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)  # a false warning about std::string (GCC bug 105651)
+  # False warnings about std::string (GCC bug 105651).
+  add_compile_options(-Wno-restrict)
+  set_source_files_properties(tensor/print.cpp PROPERTIES COMPILE_OPTIONS -Wno-stringop-overflow)
 endif()
 
 if(TAPEGRAD_INSTALL)
