@@ -37,7 +37,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       }
     }
     std::ostringstream out;
-    const TableModel model(dataset.inputs(), dataset.target(), {{2}, "relu"});
-    model.write_predictions(path, out, options.read, {"y"});
+    dataset.new_model({{2}, "relu"}).write_predictions(path, out, options.read, {"y"});
   });
 }

@@ -62,7 +62,7 @@ TEST_CASE("train and predict work with no other flag") {
 TEST_CASE("flags shape the model, and a seed fixes its bytes") {
   const Scratch scratch;
   const std::string flags = train_flats +
-                            "--hidden 5,4 --activation prelu --optimizer sgd --lr 0.01 --batch 50 "
+                            "--hidden 5,4 --activation PReLU --optimizer sgd --lr 0.01 --batch 50 "
                             "--epochs 3 --ignore floor,lift --plot loss.svg --seed ";
   CHECK_THAT(run(scratch, flags + "1").out,
              ContainsSubstring(" of 3\n") && !ContainsSubstring("lift"));

@@ -33,8 +33,8 @@ Column target_of(const Cells& cell, Task task = Task::automatic) {
 TEST_CASE("dates are named and left out") {
   for (const char* date :
        {"2024-01-31", "2024-01-31T10:00:00Z", "2024/1/31 10:00", "31.01.2024", "1/31/24",
-        "31 Jan 2024", "31-Jan-24", "31 Jan", "January 31, 2024", "Wed, 31 Jan 2024", "2024-01",
-        "13:45:10", "2024年1月31日", "20240131"}) {
+        "31 Jan 2024", "31-Jan-24", "31. März 2024", "31 Jan", "January 31, 2024",
+        "Wed, 31 Jan 2024", "2024-01", "13:45:10", "2024年1月31日", "20240131"}) {
     CAPTURE(date);
     CHECK_THAT(fate_of("when", cycle({date})),
                ContainsSubstring("'when': left out, because it holds dates"));
@@ -58,9 +58,12 @@ TEST_CASE("identifiers are named and left out") {
   CHECK_THAT(fate_of("patient_id", [](int i) { return to_string(i / 3); }), identifier);
   CHECK_THAT(fate_of("area", [](int i) { return '0' + scattered(i); }), identifier);
   CHECK_THAT(fate_of("name", [](int i) { return "flat " + to_string(i); }), identifier);
+  CHECK_THAT(fate_of("seat", [](int i) { return to_string(i) + "ABCDEF"[i % 6]; }), identifier);
   CHECK_THAT(fate_of("ticket", [](int i) { return (i % 4 ? "" : "PC ") + scattered(i); }),
              identifier);
   CHECK_THAT(fate_of("", count), ContainsSubstring("column 1: left out"));
+  const auto visits = [](int i) { return "guest " + to_string(i / 3) + ",1.5"; };
+  CHECK_THAT(joined(table_from(lines("who,y", 9000, visits)).notes), identifier);
   CHECK(fate_of("n", count, {.numeric = {"N"}}) == "numbers");
 }
 

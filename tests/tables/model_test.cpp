@@ -114,6 +114,17 @@ TEST_CASE("a missing cell is filled, counted, and can itself be learned from") {
   CHECK(model.predict({{"x", 0.5}}).text == "has");
 }
 
+TEST_CASE("a model remembers the words that meant a missing cell") {
+  const Scratch scratch;
+  const Table table = table_from("x,y\n1,a\n-999,b\n2,a\n", {.read = {.missing = {"-999"}}});
+  Dataset(table, 0).new_model({{4}, "relu"}).save(scratch.path("model"));
+  const TableModel model = TableModel::load(scratch.path("model"));
+  const std::vector<double> expected = model.predict({{"x", ""}}).probabilities;
+  CHECK(model.predict({{"x", -999}}).probabilities == expected);
+  CHECK(model.predict_file(scratch.holding("x\n-999\n")).at(0).probabilities == expected);
+  CHECK(model.predict({{"x", -998}}).probabilities != expected);
+}
+
 TEST_CASE("training refuses what it cannot do") {
   CHECK_THROWS_WITH(data_from("x,y\n1,a\n2,a\n"), ContainsSubstring("nothing to learn"));
   CHECK_THROWS_WITH(data_from("id,y\n1,a\n2,b\n"),

@@ -184,5 +184,5 @@ TEST_CASE("limits are refused by name") {
                ContainsSubstring("line 3, column 1: the cell is longer than the limit"));
   }
   const auto row = [](int i) { return "kind " + std::to_string(i % 1001) + ",1.5"; };
-  CHECK_THAT(error_from(lines("a,y", 4000, row)), ContainsSubstring("limit of 1000 categories"));
+  CHECK_THAT(error_from(lines("a,y", 6000, row)), ContainsSubstring("limit of 1000 categories"));
 }

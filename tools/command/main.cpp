@@ -1,5 +1,6 @@
 // The `tapegrad` command: its arguments.
 #include <tapegrad/tools/command/commands.hpp>
+#include <tapegrad/tools/table/text.hpp>
 #include <tapegrad/version.hpp>
 
 #include <iostream>
@@ -53,8 +54,10 @@ void add_training_options(CLI::App& app, command::Train& train) {
       ->delimiter(',')
       ->capture_default_str();
   add("--activation", options.architecture.activation, "relu, gelu, tanh, prelu, ...")
+      ->transform(tools::folded)
       ->capture_default_str();
   add("--optimizer,--optimiser", options.optimizer, "adamw, adam, sgd or rmsprop")
+      ->transform(tools::folded)
       ->capture_default_str();
   add("--lr,--rate", options.lr, "The first learning rate; by default it suits the optimiser");
   add("--batch,--batch-size", options.batch, "Rows in a step; by default it suits the table")

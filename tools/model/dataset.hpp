@@ -28,6 +28,10 @@ class Dataset {
   /// The table's notes, and those on splitting and encoding it.
   const Notes& notes() const { return table_.notes; }
 
+  /// A model of these columns, with random weights.
+  TableModel new_model(const Architecture& architecture) const {
+    return {inputs_, target_, architecture, table_.missing_words};
+  }
   /// The network's inputs for `rows`: [rows, width].
   Tensor x(Rows rows) const;
   /// Their classes as int64 [rows], or their scaled amounts as [rows, 1].

@@ -43,7 +43,7 @@ Tensor noise_for(const Dataset& data) {
 Learner::Learner(const Dataset& data, const TrainOptions& options, const nn::Sequential& result,
                  std::size_t steps_per_epoch)
     : target_(data.target()),
-      network_(TableModel(data.inputs(), data.target(), options.architecture).network()),
+      network_(data.new_model(options.architecture).network()),
       weights_(network_.parameters()),
       averages_(result.parameters()),
       window_(std::max(16.0, static_cast<double>(steps_per_epoch) / (2 * steps_per_update))) {

@@ -96,13 +96,15 @@ json field(const StateDict& state, const std::string& key) {
 TableModel model_from(const StateDict& state) {
   auto inputs = field(state, "inputs").get<std::vector<Input>>();
   auto architecture = field(state, "architecture").get<Architecture>();
+  std::vector<std::string> missing_words;
+  if (state.metadata.contains("missing")) field(state, "missing").get_to(missing_words);
   require(!inputs.empty(), "it has no inputs");
   require(architecture.hidden.size() < state.tensors.size(), "it has more layers than tensors");
 
   // New layers draw random weights. Loading must not disturb the caller's random numbers.
   const RandomState random = random_state();
-  TableModel model(std::move(inputs), field(state, "target").get<Target>(),
-                   std::move(architecture));
+  TableModel model(std::move(inputs), field(state, "target").get<Target>(), std::move(architecture),
+                   std::move(missing_words));
   set_random_state(random);
 
   nn::Sequential network = model.network();
@@ -122,6 +124,7 @@ void TableModel::save(const std::string& path) const {
   state.metadata["architecture"] = json(architecture_).dump();
   state.metadata["inputs"] = json(inputs_).dump();
   state.metadata["target"] = json(target_).dump();
+  if (!missing_words_.empty()) state.metadata["missing"] = json(missing_words_).dump();
   tapegrad::save(state, path);
 }
 

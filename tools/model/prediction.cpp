@@ -118,11 +118,17 @@ class Predictor {
 
 namespace {
 
+ReadOptions with_missing_words(ReadOptions options, const TableModel& model) {
+  options.missing.insert(options.missing.end(), model.missing_words().begin(),
+                         model.missing_words().end());
+  return options;
+}
+
 /// A file whose cells have been checked against a model's inputs.
 class CheckedFile {
  public:
   CheckedFile(const TableModel& model, const std::string& path, const ReadOptions& options)
-      : model_(model), sheet_(path, names_of(model.inputs()), options) {
+      : model_(model), sheet_(path, names_of(model.inputs()), with_missing_words(options, model)) {
     for (const std::size_t column :
          sheet_.columns().find_each(names_of(model.inputs()), sheet_.name())) {
       surveys_.push_back({.column = column});
@@ -215,7 +221,9 @@ Prediction TableModel::predict(const Row& row, Notes* notes) const {
     const std::string text = number != nullptr
                                  ? spell_number(*number)
                                  : std::string(trimmed(std::get<std::string>(cells[i]->content)));
-    if (inputs_[i].is_categorical()) {
+    if (std::ranges::count(missing_words_, text) > 0) {
+      predictor.add_value(missing, 0, text);
+    } else if (inputs_[i].is_categorical()) {
       predictor.add_category(text, '.', 0);
     } else {
       predictor.add_value(number != nullptr ? *number : number_from(inputs_[i], text), 0, text);

@@ -45,10 +45,12 @@ void check_widths(const std::vector<std::int64_t>& widths) {
 
 }  // namespace
 
-TableModel::TableModel(std::vector<Input> inputs, Target target, Architecture architecture)
+TableModel::TableModel(std::vector<Input> inputs, Target target, Architecture architecture,
+                       std::vector<std::string> missing_words)
     : inputs_(std::move(inputs)),
       target_(std::move(target)),
-      architecture_(std::move(architecture)) {
+      architecture_(std::move(architecture)),
+      missing_words_(std::move(missing_words)) {
   std::vector<std::int64_t> widths = architecture_.hidden;
   widths.insert(widths.begin(), static_cast<std::int64_t>(width_of(inputs_)));
   widths.push_back(target_.width());

@@ -49,7 +49,8 @@ struct Prediction {
 class TableModel {
  public:
   /// A model whose weights are random.
-  TableModel(std::vector<Input> inputs, Target target, Architecture architecture);
+  TableModel(std::vector<Input> inputs, Target target, Architecture architecture,
+             std::vector<std::string> missing_words);
 
   /// Reads a file that `tapegrad train` or `save` wrote.
   [[nodiscard]] static TableModel load(const std::string& path);
@@ -76,6 +77,8 @@ class TableModel {
   const Target& target() const { return target_; }
   /// The hidden widths and the activation.
   const Architecture& architecture() const { return architecture_; }
+  /// What meant "no value" in training, besides the usual words. It does in prediction too.
+  const std::vector<std::string>& missing_words() const { return missing_words_; }
   /// The layers, which take encoded rows and give what `target().decode` reads.
   const nn::Sequential& network() const { return network_; }
 
@@ -85,6 +88,7 @@ class TableModel {
   std::vector<Input> inputs_;
   Target target_;
   Architecture architecture_;
+  std::vector<std::string> missing_words_;
   nn::Sequential network_;
   std::vector<CategoryIndex> categories_;  // One for each input.
 };

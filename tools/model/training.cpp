@@ -63,7 +63,7 @@ class Trainer {
         judged_rows_(data.validation_rows().empty() ? data.training_rows()
                                                     : data.validation_rows()),
         steps_(steps_per_epoch(data.training_rows().size(), options)),
-        result_{TableModel(data.inputs(), data.target(), options.architecture)},
+        result_{data.new_model(options.architecture)},
         network_(result_.model.network()),
         learner_(data, options, network_, steps_),
         first_rate_(learner_.rate()),
@@ -141,9 +141,9 @@ class Trainer {
   }
 
   [[noreturn]] void fail_as_diverged(const char* which, double loss) const {
-    fail("train", "the run diverged in epoch ", progress_.epoch, ": the ", which, " loss is ", loss,
-         ", against ", constant_loss_, " for a constant. Try a rate (--lr) well below ",
-         first_rate_);
+    fail("train", "the run diverged in epoch ", progress_.epoch, ": the ", which, " loss is ",
+         std::abs(loss), ", against ", constant_loss_,
+         " for a constant. Try a rate (--lr) well below ", first_rate_);
   }
 
   const Dataset& data_;

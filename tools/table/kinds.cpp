@@ -22,6 +22,7 @@ bool is_date(const std::string& cell) {
       R"(|\d\d?([-/.]) ?\d\d?\3 ?(\d\d|\d{4})(\D.*)?)"      // 31.01.2024, 1/31/24
       R"(|(19|20)\d\d[-/][01]\d|[01]?\d/(19|20)\d\d)"       // 2024-01, 1/2024
       R"(|\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)?)"          // 13:45:10
+      R"(|\d\d?\.? \D{3,20} (19|20)\d\d(\D.*)?)"            // 31. Januar 2024, in any language
       "|\\d{4}(\u5e74|\ub144).+"                            // With the sign for "year"
       R"(|([a-z]{3,9},? )?\d\d?(st|nd|rd|th|\.)?[- /]?)" +  // Wed, 31 Jan 2024
       month +
@@ -83,6 +84,7 @@ Kind kind_of_cells(const Survey& survey) {
     return values > few_values && survey.texts.size() <= 5 ? Kind::numbers : Kind::text;
   }
   if (!is_whole(survey)) return Kind::numbers;
+  if (survey.units.size() >= 4 && !survey.units.contains("")) return Kind::text;  // Seats: 12A, 7F
   if (values > few_values) {  // Tickets such as 113803 and PC 17599
     return survey.texts.size() > few_values && 10 * survey.words.count >= filled ? Kind::text
                                                                                  : Kind::numbers;
@@ -106,6 +108,10 @@ bool holds_classes(const Survey& survey, char mark) {
 
 bool is_mostly_unique(std::size_t distinct, std::size_t filled) {
   return (distinct == filled && filled >= 8) || (distinct > few_values && 2 * distinct > filled);
+}
+
+bool seldom_repeat(std::size_t distinct, std::size_t filled) {
+  return is_mostly_unique(distinct, filled) || (distinct > 100 && 5 * distinct > filled);
 }
 
 bool codes_are_groups(std::size_t distinct, std::size_t filled) {

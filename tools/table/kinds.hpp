@@ -25,6 +25,9 @@ bool holds_classes(const Survey& survey, char mark);
 /// Whether nearly each of `filled` cells of text has a value of its own, as names and remarks do.
 bool is_mostly_unique(std::size_t distinct, std::size_t filled);
 
+/// Whether there are too many categories, with too few rows in each, to learn from.
+bool seldom_repeat(std::size_t distinct, std::size_t filled);
+
 /// Whether codes repeat so often that they mark groups, as the numbers of five shops do.
 bool codes_are_groups(std::size_t distinct, std::size_t filled);
 

@@ -10,7 +10,11 @@ Sheet::Sheet(const std::string& path, const std::vector<std::string>& wanted, Re
     : file_(path, options.encoding),
       options_(std::move(options)),
       header_(find_header(file_, wanted)),
-      columns_(header_.names) {}
+      columns_(header_.names) {
+  for (const std::string& word : options_.missing) {
+    if (!is_text(word)) fail("--missing", in_quotes(word), " is not UTF-8");
+  }
+}
 
 void Sheet::for_each_row(const std::function<void(const Record&)>& visit) {
   empty_rows_ = 0;

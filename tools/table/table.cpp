@@ -38,6 +38,7 @@ class TableReader {
     load_columns();
     finish_target();
     for (Draft& input : inputs_) finish_input(input);
+    table_.missing_words = options_.read.missing;
     return std::move(table_);
   }
 
@@ -253,7 +254,7 @@ class TableReader {
     if (input.kind == Kind::codes && !codes_are_groups(distinct, input.filled)) {
       return "it looks like an identifier (--numeric or --categorical keeps it)";
     }
-    if (distinct == Spellings::most_counted || is_mostly_unique(distinct, input.filled)) {
+    if (distinct == Spellings::most_counted || seldom_repeat(distinct, input.filled)) {
       return "it looks like an identifier or free text: its values seldom repeat";
     }
     return "";

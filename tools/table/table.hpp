@@ -27,7 +27,8 @@ struct TableOptions {
 /// The rows that have a target.
 struct Table {
   std::vector<Column> inputs{};
-  Column target{};  ///< Categorical for classification.
+  Column target{};                           ///< Categorical for classification.
+  std::vector<std::string> missing_words{};  ///< From the options; a model remembers them.
   Notes notes{};
 
   /// The number of rows.
