@@ -1,24 +1,12 @@
 // Turns each formula into forward and backward loops.
 #include <tapegrad/tensor/kernels/pointwise.hpp>
-#include <tapegrad/tensor/kernels/simd.hpp>
+#include <tapegrad/tensor/kernels/stream.hpp>
 
 namespace tapegrad::kernels::TAPEGRAD_TARGET {
 namespace {
 
 using formulas::Parameters;
 using formulas::with_parameters;
-
-// An ordinary store first reads the line that it will overwrite. This one goes straight to memory.
-template <class T>
-void stream(T* to, Batch<T> values) {
-#if defined(__AVX512F__)
-  _mm512_stream_ps(reinterpret_cast<float*>(to), same_bits<__m512>(values.data));
-#elif defined(__AVX2__)
-  _mm256_stream_ps(reinterpret_cast<float*>(to), same_bits<__m256>(values.data));
-#else
-  store(to, values);
-#endif
-}
 
 // The elements of one turn of a loop: a whole batch, or the few that are left. Unlike
 // `for_each_batch`, this needs only one copy of the loop's body, and formulas are long.
@@ -43,16 +31,13 @@ struct Cursor {
   }
 };
 
-// Calls step(formula, cursor) for each batch. A result in new memory is streamed if it is so large
-// that, with its inputs and their gradients, it would not stay in any cache.
+// Calls step(formula, cursor) for each batch.
 template <class T, class Formula, class Step>
 void run(Parameters parameters, int64_t count, bool into_new_memory, const Step& step) {
-  const bool streaming = into_new_memory && count * sizeof(T) >= (std::size_t{8} << 20);
+  const bool streaming = into_new_memory && is_worth_streaming<T>(count);
   const auto loop = [&](const Formula formula) {
     for (Cursor<T> at{count, streaming}; at; ++at) step(formula, at);
-#if defined(__AVX2__)
-    if (streaming) _mm_sfence();
-#endif
+    if (streaming) finish_streaming();
   };
   // Costly formulas take a short cut when their parameter is 1. This lifts the test out of the
   // loop.

@@ -3,6 +3,7 @@
 #include <tapegrad/tensor/formulas/elementary.hpp>
 #include <tapegrad/tensor/kernels/lines.hpp>
 #include <tapegrad/tensor/kernels/softmax.hpp>
+#include <tapegrad/tensor/kernels/stream.hpp>
 
 #include <limits>
 
@@ -10,6 +11,13 @@ namespace tapegrad::kernels::TAPEGRAD_TARGET {
 namespace {
 
 using formulas::where;
+
+// Whether the result is large, and each batch of it aligned.
+template <class T>
+bool is_streamed(const AroundAxis& shape) {
+  return is_worth_streaming<T>(shape.outer * shape.length * shape.inner) &&
+         (shape.inner == 1 ? shape.length : shape.inner) % width<T> == 0;
+}
 
 // The kernels, on one group of lines.
 template <class T, class Lines>
@@ -26,7 +34,8 @@ struct Group {
         terms(static_cast<T*>(job.terms)),
         rests(terms == nullptr ? nullptr : static_cast<T*>(job.rests) + first),
         labels(job.labels),
-        scale(static_cast<T>(job.scale)) {}
+        scale(static_cast<T>(job.scale)),
+        streaming(is_streamed<T>(job.shape)) {}
 
   Lines lines;
   int64_t first;  // the number of the group's first line
@@ -37,6 +46,7 @@ struct Group {
   T* rests;
   const int64_t* labels;
   T scale;
+  bool streaming;
 
   template <template <class> class Kind, class Term, class... Numbers>
   PerLine<T> reduce(const Term& term, const Numbers&... per_line) const {
@@ -52,7 +62,9 @@ struct Group {
   template <class Function, class... Numbers>
   void write(const Function& function, const Numbers&... numbers) const {
     const auto work = [&](int64_t at, auto lanes, auto... batches) {
-      store(out + at, function(at, lanes, batches...), lanes);
+      const B result = function(at, lanes, batches...);
+      if (std::is_same_v<decltype(lanes), AllLanes> && streaming) return stream(out + at, result);
+      store(out + at, result, lanes);
     };
     lines.each(work, numbers...);
   }
@@ -118,7 +130,8 @@ struct Group {
           factors);
   }
 
-  void softmax() const {
+  void softmax() {
+    streaming = false;  // The exponentials are in `out` already.
     multiply(out, per_line([](B rest) { return 1 / (1 + rest); }, measure(*this, out, scale).rest));
   }
 
@@ -196,6 +209,7 @@ struct Group {
     walk<T>(job.shape, begin, end, [&]<class Lines>(const Lines& lines, int64_t first) { \
       Group<T, Lines>(job, lines, first).name();                                         \
     });                                                                                  \
+    if (is_streamed<T>(job.shape)) finish_streaming();                                   \
   }
 TAPEGRAD_LINE_KERNEL(softmax, for_each_line_group)
 TAPEGRAD_LINE_KERNEL(softmax_gradient, for_each_line_group)

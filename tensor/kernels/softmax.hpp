@@ -19,7 +19,7 @@ struct LineJob {
   void* rests = nullptr;  // their sum less 1, for each line
 };
 
-// Works on the lines [begin, end), of outer * inner.
+// Works on the lines [begin, end), of outer * inner. `begin` is a multiple of 16.
 using LineKernel = void (*)(const LineJob& job, int64_t begin, int64_t end);
 
 // The row for int64 is all null.

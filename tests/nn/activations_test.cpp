@@ -170,6 +170,20 @@ TEST_CASE("every way to a value or a slope gives the same bits") {
   }
 }
 
+TEST_CASE("the softmax family gives a large tensor the same results as its parts") {
+  const int dim = GENERATE(0, 1);
+  const Tensor x = tg::randn({1040, 1024}, tg::float64).requires_grad_();
+  const Tensor g = tg::randn(x.shape(), tg::float64);
+  const auto part = [=](const Tensor& t) { return t.detach().slice(1 - dim, 1001, 1004); };
+  for (const auto f : {F::softmax, F::log_softmax}) {
+    const Tensor y = f(x, dim);
+    const Tensor some = part(x).requires_grad_();
+    CHECK(part(y).to_vector() == f(some, dim).to_vector());
+    CHECK(part(tg::grad(y, {x}, {.upstream = g})[0]).to_vector() ==
+          tg::grad(f(some, dim), {some}, {.upstream = part(g)})[0].to_vector());
+  }
+}
+
 TEST_CASE("a tensor too large for any cache gets the same results as its parts") {
   const Tensor x = tg::linspace(-9, 9, 2'100'003, tg::float64).requires_grad_();
   const Tensor g = tg::linspace(1, 2, x.numel(), tg::float64);
@@ -183,6 +197,23 @@ TEST_CASE("a tensor too large for any cache gets the same results as its parts")
       CHECK(part(dx).to_vector() ==
             tg::grad(f(some), {some}, {.upstream = part(g)})[0].to_vector());
     }
+  }
+}
+
+TEST_CASE("slopes kept from the forward pass of a long tensor are those computed again") {
+  const auto dtype = GENERATE(tg::float32, tg::float64);
+  Numbers xs = (4 * tg::randn({70'001})).to_vector();
+  const Numbers special = {not_a_number, inf, -inf, 0, 0.5, 1, -3, 6};
+  for (std::size_t i = 0; i < xs.size(); i += 7) xs[i] = special[i % special.size()];
+  const Tensor x = tg::from_vector(xs, {-1}, dtype).requires_grad_();
+  const Tensor g = 1 / tg::randint(5, x.shape(), dtype);  // Some are infinite.
+  const auto marking_nan = [](const Tensor& t) { return tg::where(tg::eq(t, t), t, 12345); };
+  for (const std::string& name : pointwise_names()) {
+    CAPTURE(name);
+    const Tensor y = nn::activation(name)(x);
+    const Tensor kept = tg::grad(y, {x}, {.upstream = g, .retain_graph = true})[0];
+    const Tensor again = tg::grad(y, {x}, {.upstream = g})[0];
+    CHECK(tg::ne(marking_nan(kept), marking_nan(again)).sum().item() == 0);
   }
 }
 
