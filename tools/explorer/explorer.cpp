@@ -18,6 +18,9 @@ constexpr char page_bytes[] = {
 }  // namespace
 
 Json brief(double value) {
+  if (!std::isfinite(value)) {
+    fail("explore", "cannot draw ", value, "; an activation needs finite derivatives from -8 to 8");
+  }
   std::array<char, 32> text{};
   const auto written =
       std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, 6);
