@@ -179,7 +179,8 @@ struct Columns {
   PerLine<T> reduce(const Term& term, const Numbers&... per_line) const {
     constexpr int64_t rows_at_once = 4;
     PerLine<T> results;
-    Kind<Batch<T>> reductions[lines_per_group / width<T>];  // NOLINT(modernize-avoid-c-arrays)
+    // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+    Kind<Batch<T>> reductions[lines_per_group / width<T>];
     for (int64_t first = 0; first < length; first += rows_at_once) {
       const int64_t end = least(first + rows_at_once, length);
       for_each_batch<T>(count, [&](int64_t line, auto lanes) {

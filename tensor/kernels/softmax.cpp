@@ -203,6 +203,7 @@ struct Group {
 };
 
 // Makes a kernel of one of the member functions above, with one of the walks of lines.hpp.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define TAPEGRAD_LINE_KERNEL(name, walk)                                                 \
   template <class T>                                                                     \
   TAPEGRAD_KERNEL void name(const LineJob& job, int64_t begin, int64_t end) {            \
@@ -211,6 +212,7 @@ struct Group {
     });                                                                                  \
     if (is_streamed<T>(job.shape)) finish_streaming();                                   \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 TAPEGRAD_LINE_KERNEL(softmax, for_each_line_group)
 TAPEGRAD_LINE_KERNEL(softmax_gradient, for_each_line_group)
 TAPEGRAD_LINE_KERNEL(log_softmax, for_each_line_group)

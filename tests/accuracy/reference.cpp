@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <map>
+#include <stdexcept>
 
 namespace accuracy {
 
@@ -189,6 +190,10 @@ struct Definitions {
 
 template <class Real>
 std::function<Jet<Real>(Real)> reference(const Case& which) {
+  if (!Definitions<Real>::all.contains(which.name)) {
+    throw std::runtime_error("add the definition of " + which.name +
+                             " to tests/accuracy/reference.cpp");
+  }
   const auto definition = Definitions<Real>::all.at(which.name);
   std::vector<double> p = which.parameters;
   p.resize(2);
