@@ -37,8 +37,9 @@ struct Data {
 };
 
 Data read_data(const std::string& prefix, int count) {
-  const tg::Tensor images = read_idx<float>(prefix + "-images-idx3-ubyte.gz", 16, count * pixels);
-  return {images.reshape({count, pixels}) / 255,
+  tg::Tensor images = read_idx<float>(prefix + "-images-idx3-ubyte.gz", 16, count * pixels);
+  images /= 255;
+  return {images.reshape({count, pixels}),
           read_idx<std::int64_t>(prefix + "-labels-idx1-ubyte.gz", 8, count)};
 }
 
