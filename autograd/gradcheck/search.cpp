@@ -28,7 +28,7 @@ const char* reason_for(const Comparison& entry) {
     case Form::jump:
       return "the input is on a jump of the forward";
     case Form::vertical:
-      return "the forward has an infinite slope here";
+      return "the forward has an infinite slope here, or one that never settles";
     case Form::undefined:
       return "the forward is not finite at or around this input";
     case Form::edge:
@@ -47,6 +47,9 @@ class Search {
   GradcheckReport run() {
     if (std::optional<GradcheckReport> failure = rule_.find_nonlinearity()) return *failure;
     if (problem_.x.size() > small || y_.size() > small) check_steepest_entry();
+    for (std::size_t j = 0; j < y_.size() && !singular_; ++j) {
+      if (!std::isfinite(y_[j])) singular_ = {j, std::min(j, problem_.x.size() - 1), NAN, {}};
+    }
     for (const Part& part : problem_.inputs) {
       if (part.range.size() > 0 && wrong_.empty()) check_inputs(part.range);
     }
@@ -107,6 +110,8 @@ class Search {
       return sum;
     };
     Line line(change, magnitude, direction.ladder, problem_.precision);
+    // Until some slope is known, only a flat block can pass.
+    if (largest_ == 0 && line.at(Side::right, direction.ladder.middle / 2) != 0) return false;
     const double passing = problem_.precision.passing * largest_;
     std::optional<Slope> slope = quick_slope(line, claim, largest_);
     if (!slope) slope = careful_slope(line, claim);

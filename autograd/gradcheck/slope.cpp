@@ -60,32 +60,42 @@ Climb climb(Line& line, Side side, double noise) {
   return result;
 }
 
-// Whether the secants keep growing as the step shrinks, with no sign of settling on a slope.
+// Whether the secants keep drifting as the step shrinks, with no sign of settling on a slope.
 std::optional<Form> divergence(Line& line, Side side) {
   constexpr int stride = 2;
   constexpr int last = 8 * stride;
   if (line.ladder.top < last + stride) return std::nullopt;
-  const double sign = std::copysign(1.0, line.at(side, 0));
-  const auto rise = [&](int rung) { return sign * line.at(side, rung); };
-  const auto growth = [&](int rung) {
-    return rise(rung) / line.ladder.steps[rung] -
-           rise(rung + stride) / line.ladder.steps[rung + stride];
-  };
+  const auto secant = [&](int rung) { return line.at(side, rung) / line.ladder.steps[rung]; };
+  const double sign = std::copysign(1.0, secant(0) - secant(stride));
+  const auto drift = [&](int rung) { return sign * (secant(rung) - secant(rung + stride)); };
   for (int rung = 0; rung <= last; rung += stride) {
-    const bool rises = rise(rung + stride) >= 0.99 * rise(rung);
-    const bool is_signal = growth(rung) * line.ladder.steps[rung] > line.rounding(rise(rung), 0);
-    if (!rises || !is_signal) return std::nullopt;
+    const double rise = line.at(side, rung);
+    const bool keeps_rising = line.at(side, rung + stride) / rise >= 0.99;
+    const bool is_signal =
+        drift(rung) * line.ladder.steps[rung] > line.rounding(std::abs(rise), secant(rung));
+    if (!keeps_rising || !is_signal) return std::nullopt;
   }
-  if (growth(last) > 2 * growth(0)) return std::nullopt;
-  return rise(last / 2) < 1.1 * rise(0) ? Form::jump : Form::vertical;
+  if (drift(last) > 8 * drift(0)) return std::nullopt;
+  return drift(last) < drift(0) / 5000 ? Form::jump : Form::vertical;  // a jump's falls as 1 / step
+}
+
+// Whether the function swings widely between neighbouring numbers, as a slope this steep would make
+// it. No step can then follow it: sin(x) at 1e16, or a chaotic map.
+bool outruns_the_ladder(Line& line, double claim) {
+  if (line.ladder.top < lowest_window) return false;
+  const Fit fit = line.fit(Side::both, lowest_window);
+  return fit.residual > 1e-3 * std::max(line.magnitude, 1.0) &&
+         std::abs(claim) * line.ladder.steps[lowest_window] > fit.residual &&
+         fit.bound > std::abs(fit.slope) / 10;
 }
 
 // One estimate from the fits to the left, to the right and across.
 Slope combine(Line& line, const Fit& left, const Fit& right, const Fit& both, double claim) {
   for (const auto& [side, fit] : {std::pair(Side::left, left), std::pair(Side::right, right)}) {
+    const std::optional<Form> form = divergence(line, side);
     // A jump too small to disturb the slope is the edge of a stair.
-    if (fit.bound <= line.precision.passing * std::abs(fit.slope)) continue;
-    if (const std::optional<Form> form = divergence(line, side)) return {.form = *form};
+    const bool is_slight = fit.bound <= line.precision.passing * std::abs(fit.slope);
+    if (form && !(form == Form::jump && is_slight)) return {.form = *form};
   }
   const Fit& tighter = left.bound < right.bound ? left : right;
   if (!tighter.exists()) return {};
@@ -143,6 +153,7 @@ Slope careful_slope(Line& line, double claim, double noise) {
     if (slope.is_singular() || !std::isfinite(claim)) return slope;
 
     const bool agrees = slope.allows(claim);
+    if (!agrees && outruns_the_ladder(line, claim)) return {Form::smooth, slope.value, INFINITY};
     // Stairs can explain a wrong claim, a change of slope at wider steps, or a seeming kink.
     const double bend = slope.form == Form::kink ? std::abs(left.slope - right.slope) : 0;
     const double hidden =
@@ -150,11 +161,14 @@ Slope careful_slope(Line& line, double claim, double noise) {
     const std::optional<Stairs> stairs =
         hidden > 0 && attempt < 8 ? find_stairs(line, slope.value, hidden, noise) : std::nullopt;
     if (!stairs) return slope;
-    // Coarse stairs may be meant, as in round(x) or fmod, so the slope of a tread is a right
-    // answer. The coarsest are not rounding at all, unless it has swallowed the whole function.
-    const double width = stairs->distance / line.ladder.steps[line.ladder.top];
-    const bool is_coarse = width > 1e-4 && stairs->height > 1e-6 * std::max(line.magnitude, 1.0);
-    if (is_coarse && (agrees || (width > 1e-2 && !both.best.flat))) return slope;
+    // High stairs may be meant, as in round(x) or fmod. If they are wide too, the slope of a tread
+    // is the truth, unless their own mean slope is what the claim adds to it. If not, it is in
+    // doubt.
+    const bool is_high = stairs->height > 1e-6 * std::max(line.magnitude, 1.0);
+    const bool is_wide = stairs->distance > 1e-2 * line.ladder.steps[line.ladder.top];
+    const double share = stairs->height / stairs->distance / hidden;
+    if (is_high && is_wide && (agrees || share < 0.05 || share > 4)) return slope;
+    if (is_high && agrees && attempt == 0) return {Form::smooth, slope.value, slope.bound + hidden};
     noise = stairs->height;
   }
 }

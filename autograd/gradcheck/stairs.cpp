@@ -50,7 +50,7 @@ std::optional<Stairs> find_stairs(Line& line, double visible, double hidden, dou
       const std::optional<Stairs> jump = find_jump(line, 0, step, least);
       if (!jump || jump->height > 100 * fit.residual) continue;  // nothing, or a pole
       const auto recurs = [&](double from) {
-        const std::optional<Stairs> next = find_jump(line, from, 3 * from, jump->height / 8);
+        const std::optional<Stairs> next = find_jump(line, from, 3 * from, jump->height / 50);
         return next && next->height < 1e3 * jump->height;
       };
       // One jump is part of the function, as in threshold. Stairs go on, though x may be at the
@@ -64,8 +64,8 @@ std::optional<Stairs> find_stairs(Line& line, double visible, double hidden, dou
 }
 
 double hidden_by_saturation(Line& line, int rung, double claim) {
-  const double scale = std::max(line.magnitude, 1.0);
-  // With no move in sight, all that is known is that the terms of f may be about as large as 1.
+  const double scale = std::max({line.magnitude, line.ladder.position, 1.0});
+  // With no move in sight, all that is known is that the terms of f may be as large as x, or 1.
   double hidden = claim == 0 ? 0 : 100 * line.precision.epsilon * scale / line.ladder.steps[rung];
   for (const Side side : {Side::left, Side::right}) {
     int moved = rung + 1;

@@ -282,6 +282,18 @@ TEST_CASE("gradcheck is inconclusive, and says why, where the forward cannot tel
   says(
       "noise", [](T x) { return F::softmax(x, 0).sum(); }, five_points());
   says("noise", sine, 1e17 * five_points());
+  says(
+      "not finite", [](T x) { return tg::log(x); }, tg::linspace(-1, 2, 999, tg::float64));
+  says(
+      "never settles", [](T x) { return x + x * tg::pow(tg::abs(x) + 1e-300, 0.05); },
+      doubles({0}));
+  says(
+      "noise", [](T x) { return x * x + 0.3 * ((sine(x) + 1e13) - 1e13); }, five_points());
+  const auto chaos = [](Tensor x) {
+    for (int i = 0; i < 100; ++i) x = 3.9 * x * (1 - x);
+    return x;
+  };
+  says("noise", chaos, doubles({0.2, 0.31, 0.77}));
   // A forward that does not move proves no zero slope.
   says("noise", with_rule(F::sigmoid, [](T, T g) { return 0 * g; }), doubles({50}));
   int calls = 0;
