@@ -27,6 +27,8 @@ GradcheckReport gradcheck(const std::function<Tensor(const Tensors&)>& f, const 
   // `f` may ignore its arguments and capture the tensors themselves, as when they are a model's
   // parameters. Moving only the arguments would then check nothing.
   for (const std::size_t i : checker::without_effect(call, variables)) {
+    const auto is_this_input = [&](const Tensor& other) { return other.is_same(inputs[i]); };
+    if (std::any_of(arguments.begin(), arguments.end(), is_this_input)) continue;  // given twice
     if (inputs[i].is_leaf()) variables[i].tensor = arguments[i] = inputs[i];
   }
   GradcheckReport report = checker::check_variables(call, variables, options.order);

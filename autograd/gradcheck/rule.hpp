@@ -22,7 +22,7 @@ class Rule {
   const Vector& gradient(Range outputs);
   /// One entry of the Jacobian.
   double claim(std::size_t output, std::size_t input) {
-    return gradient({output, output + 1})[input] / weight(output);
+    return gradient({output, output + 1})[input] / weight(output) + 0.0;  // never -0
   }
   /// The rounding error of that entry, seen by nudging the upstream, and the input by up to `step`.
   double rounding(std::size_t output, std::size_t input, double step);

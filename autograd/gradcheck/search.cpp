@@ -133,7 +133,8 @@ class Search {
     };
     Line line(change, std::abs(y_[output]), direction.ladder, problem_.precision);
     const std::optional<Slope> quick = quick_slope(line, claim, 0);
-    if (quick && quick->allows(claim)) return {output, input, claim, *quick};
+    // Once the verdict is settled, further wrong entries only serve to show a pattern.
+    if (quick && (quick->allows(claim) || !wrong_.empty())) return {output, input, claim, *quick};
     Slope slope = careful_slope(line, claim);
     if (slope.allows(claim) || slope.is_singular() || !std::isfinite(claim)) {
       return {output, input, claim, slope};
@@ -209,7 +210,7 @@ class Search {
     }
     const double bound = std::max(loosest_block_, loosest_ ? loosest_->slope.bound : 0);
     report.relative_bound = bound == 0 ? 0 : bound / largest_;
-    if (report.relative_bound <= problem_.precision.passing) return report;
+    if (bound <= problem_.precision.passing * largest_) return report;
     return conclude(Verdict::inconclusive, reason_for(*loosest_), *loosest_);
   }
 

@@ -161,9 +161,9 @@ Slope careful_slope(Line& line, double claim, double noise) {
     const std::optional<Stairs> stairs =
         hidden > 0 && attempt < 8 ? find_stairs(line, slope.value, hidden, noise) : std::nullopt;
     if (!stairs) return slope;
-    // High stairs may be meant, as in round(x) or fmod. If they are wide too, the slope of a tread
-    // is the truth, unless their own mean slope is what the claim adds to it. If not, it is in
-    // doubt.
+    // High stairs may be meant, as in round(x) or fmod. Where they are wide, the slope of a tread
+    // is the truth, unless the claim differs from it by just their mean slope. Where they are
+    // narrow, it is in doubt. All other stairs are noise.
     const bool is_high = stairs->height > 1e-6 * std::max(line.magnitude, 1.0);
     const bool is_wide = stairs->distance > 1e-2 * line.ladder.steps[line.ladder.top];
     const double share = stairs->height / stairs->distance / hidden;

@@ -144,6 +144,7 @@ TEST_CASE("gradcheck moves an input that the function captures") {
   const auto wrong = with_rule(cube, [](const Tensor& x, const Tensor& g) { return x * x * g; });
   CHECK(tg::gradcheck([&](const Tensors&) { return cube(x); }, {x}).relative_bound > 0);
   CHECK(tg::gradcheck([&](const Tensors&) { return wrong(x); }, {x}).verdict == Verdict::fail);
+  CHECK(tg::gradcheck([&](const Tensors&) { return cube(x); }, {x, x}));
   CHECK(x.to_vector() == five_points().to_vector());
 }
 
