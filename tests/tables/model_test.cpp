@@ -81,6 +81,7 @@ TEST_CASE("amounts that span powers of ten are predicted well at both ends") {
 TEST_CASE("a table too small to split is learned whole, with a note") {
   const Dataset data = data_from("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n");
   CHECK_THAT(joined(data.notes()), ContainsSubstring("too small to hold out"));
+  CHECK(data.x(data.validation_rows()).shape() == tg::Shape{0, 2});
   CHECK(train(data).scores.back().value == 1);
 }
 

@@ -109,13 +109,14 @@ Tensor Dataset::x(Rows rows) const {
   const std::size_t width = width_of(inputs_);
   std::vector<float> encoded(rows.size() * width);
   std::vector<double> values(rows.size());
-  float* first = encoded.data();
+  std::size_t offset = 0;
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
     // Fetching in a loop of its own lets the cache misses overlap.
     for (std::size_t row = 0; row < rows.size(); ++row) values[row] = table_.inputs[i][rows[row]];
-    for (std::size_t row = 0; row < rows.size(); ++row)
-      inputs_[i].encode(values[row], first + row * width);
-    first += inputs_[i].width();
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      inputs_[i].encode(values[row], &encoded[row * width + offset]);
+    }
+    offset += inputs_[i].width();
   }
   return from_vector(encoded, {rows.size(), width});
 }
