@@ -27,7 +27,6 @@ struct Range {
   std::size_t end;
 
   [[nodiscard]] std::size_t size() const { return end - begin; }
-  auto operator<=>(const Range&) const = default;
 };
 
 /// One named tensor within a flat vector.

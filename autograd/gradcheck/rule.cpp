@@ -40,10 +40,11 @@ Vector Rule::upstream_for(Range outputs) const {
 }
 
 const Vector& Rule::gradient(Range outputs) {
-  if (const auto known = gradients_.find(outputs); known != gradients_.end()) return known->second;
+  const std::pair key(outputs.begin, outputs.end);
+  if (const auto known = gradients_.find(key); known != gradients_.end()) return known->second;
   if (gradients_.size() * problem_.x.size() > cache_limit) gradients_.clear();
   ++calls;
-  return gradients_[outputs] = problem_.backward(problem_.x, upstream_for(outputs));
+  return gradients_[key] = problem_.backward(problem_.x, upstream_for(outputs));
 }
 
 // Scaling the upstream scales a linear rule's result, and changes only how it rounds.

@@ -39,7 +39,7 @@ class Rule {
 
   const Problem& problem_;
   Vector weights_;
-  std::map<Range, Vector> gradients_;
+  std::map<std::pair<std::size_t, std::size_t>, Vector> gradients_;
   std::map<std::size_t, Vector> scatters_;
 };
 
