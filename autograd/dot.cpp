@@ -1,6 +1,7 @@
 // Writing a graph in Graphviz's DOT language.
 #include <tapegrad/autograd/dot.hpp>
 #include <tapegrad/autograd/record.hpp>
+#include <tapegrad/tensor/plain_text.hpp>
 
 #include <locale>
 #include <sstream>
@@ -15,9 +16,9 @@ constexpr int64_t most_elements_shown = 8;
 // Inside a label, Graphviz gives a meaning to quotes, backslashes and entities such as &lt;.
 std::string escaped(std::string_view text) {
   std::string label;
-  for (const char c : text) {
+  for (const char c : plain_text(text)) {
     if (c == '"' || c == '\\') label += '\\';
-    label += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    label += c;
     if (c == '&') label += "amp;";
   }
   return label;
@@ -38,16 +39,23 @@ void write_elements(std::ostream& out, const char* heading, const Tensor& tensor
   }
 }
 
+// Where a tensor came from. The 1 of x - 1 is no tensor, so it has no box of its own.
+std::string origin_of(const Node& node) {
+  if (node.released) return "(freed: call backward({.retain_graph = true}))";
+  if (node.op == nullptr) return node.requires_grad ? "leaf" : "constant";
+  const std::string name = node.op->name;
+  const bool is_arithmetic = name == "add" || name == "sub" || name == "mul" || name == "div";
+  return is_arithmetic && node.op->inputs().size() == 1 ? name + " (with a number)" : name;
+}
+
 // The result of an op is white, a leaf that requires a gradient is blue, and a constant is grey.
 void write_node(std::ostream& out, std::size_t id, const Tensor& tensor, const std::string& name) {
   const Node& node = tensor.node();
-  const char* leaf = node.requires_grad ? "leaf" : "constant";
-  const char* origin = node.released ? "(freed by backward: use retain_graph)" : leaf;
   const char* leaf_colour = node.requires_grad ? "lightblue" : "gray90";
   out << "  n" << id << " [fillcolor=" << (tensor.is_leaf() ? leaf_colour : "white")
       << ", label=\"";
   if (!name.empty()) out << escaped(name) << " = ";
-  out << escaped(node.op != nullptr ? node.op->name : origin);
+  out << escaped(origin_of(node));
   out << "\\n" << tensor.shape() << ' ' << tensor.dtype();
   write_elements(out, "value", tensor);
   write_elements(out, "grad", tensor.grad());

@@ -43,6 +43,13 @@ TEST_CASE("to_dot keeps names as text", "[dot]") {
       });
   const std::string escaped = R"(\"]; a -> b \\N &amp;lt;)";
   CHECK_THAT(tg::to_dot(y, {{name, y}}), ContainsSubstring('"' + escaped + " = " + escaped));
+  CHECK_THAT(tg::to_dot(x, {{"日本 caf\xe9", x}}), ContainsSubstring("日本 caf\ufffd = leaf"));
+}
+
+TEST_CASE("to_dot says when an op's other side is a plain number", "[dot]") {
+  const tg::Tensor x = tg::ones({1}).requires_grad_();
+  CHECK_THAT(tg::to_dot(x - 1), ContainsSubstring("sub (with a number)"));
+  CHECK_THAT(tg::to_dot(x - x), !ContainsSubstring("number"));
 }
 
 TEST_CASE("to_dot walks a long chain with shared inputs once, without recursion", "[dot]") {

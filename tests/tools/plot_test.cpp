@@ -43,6 +43,12 @@ TEST_CASE("a terminal chart draws each series with its own marker", "[plot]") {
         "    x    * rising   o corner\n");
 }
 
+TEST_CASE("series that coincide all show in a terminal", "[plot]") {
+  plot::Chart chart;
+  for (int i = 0; i < 3; ++i) chart.line("", {0, 0});
+  CHECK(contains(plot::to_text(chart, 12, 3), "*o+o*+*o+o*+"));
+}
+
 TEST_CASE("a log axis spaces powers of ten evenly, with gaps for what it cannot show", "[plot]") {
   plot::Chart chart{.log_y = true};
   chart.line("loss", {1, 0.01, 0, NAN, INFINITY, -1, 1e-4});
@@ -73,13 +79,14 @@ TEST_CASE("any range of numbers gets distinct ticks and points inside the chart"
 }
 
 TEST_CASE("names stay text in a terminal and in SVG", "[plot]") {
-  const std::string name = "</text><script>&\x1b[2J\nnaïve";
+  const std::string name = "</text><script>&\x1b[2J\nnaïve caf\xe9 \xc2\x9b";
   plot::Chart chart{.title = name, .x_label = name, .y_label = name};
   chart.line(name, {1, 2});
   CHECK(!contains(plot::to_text(chart), "\x1b"));
+  CHECK(!contains(plot::to_text(chart), "\x9b"));
   const std::string svg = plot::to_svg({chart});
   CHECK(!contains(svg, "<script"));
-  CHECK(contains(svg, "&lt;/text&gt;&lt;script&gt;&amp; [2J naïve"));
+  CHECK(contains(svg, "&lt;/text&gt;&lt;script&gt;&amp; [2J naïve caf\ufffd  <"));
 }
 
 TEST_CASE("a chart that cannot be drawn or saved is an error", "[plot]") {

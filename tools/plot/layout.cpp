@@ -1,5 +1,6 @@
 // Choosing round ticks and scaling a chart's points.
 #include <tapegrad/tensor/error.hpp>
+#include <tapegrad/tensor/plain_text.hpp>
 #include <tapegrad/tools/plot/layout.hpp>
 
 #include <algorithm>
@@ -111,7 +112,7 @@ Layout lay_out(const Chart& chart) {
   Axis y(chart.log_y);
   for (const Series& series : chart.series) {
     if (series.x.size() != series.y.size()) {
-      fail("plot", "series \"", printable(series.name), "\" has ", series.x.size(),
+      fail("plot", "series \"", plain_text(series.name), "\" has ", series.x.size(),
            " x values but ", series.y.size(), " y values; give one y for each x");
     }
     for (std::size_t i = 0; i < series.x.size(); ++i) {
@@ -127,12 +128,6 @@ Layout lay_out(const Chart& chart) {
   Layout layout{x.ticks(), y.ticks(), {}};
   for (const Series& series : chart.series) layout.strokes.push_back(strokes_of(series, x, y));
   return layout;
-}
-
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  return text;
 }
 
 }  // namespace tapegrad::plot

@@ -33,7 +33,4 @@ struct Layout {
 /// Chooses the axes that hold every drawable point.
 Layout lay_out(const Chart& chart);
 
-/// The text with each control character turned into a space, so that it can only be shown.
-std::string printable(std::string text);
-
 }  // namespace tapegrad::plot

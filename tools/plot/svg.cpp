@@ -1,5 +1,6 @@
 // Drawing charts as SVG.
 #include <tapegrad/tensor/file.hpp>
+#include <tapegrad/tensor/plain_text.hpp>
 #include <tapegrad/tools/plot/layout.hpp>
 #include <tapegrad/tools/plot/plot.hpp>
 
@@ -43,7 +44,7 @@ const char* dot(std::size_t series) {
 
 std::string escaped(const std::string& text) {
   std::string markup;
-  for (const char c : printable(text)) {
+  for (const char c : plain_text(text)) {
     if (c == '&') {
       markup += "&amp;";
     } else if (c == '<') {

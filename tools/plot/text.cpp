@@ -1,5 +1,6 @@
 // Drawing a chart in ASCII.
 #include <tapegrad/tensor/error.hpp>
+#include <tapegrad/tensor/plain_text.hpp>
 #include <tapegrad/tools/plot/layout.hpp>
 #include <tapegrad/tools/plot/plot.hpp>
 
@@ -24,7 +25,9 @@ std::size_t cell(double fraction, std::size_t cells) {
 
 using Grid = std::vector<std::string>;  // the top row comes first
 
-void draw(Grid& grid, Point from, Point to, char mark) {
+// Where series coincide they share the cells, so that none is hidden: the second takes every second
+// cell, the third every third, and so on.
+void draw(Grid& grid, Point from, Point to, std::size_t series) {
   const std::size_t rows = grid.size();
   const std::size_t columns = grid[0].size();
   const double length = std::max(std::abs(to.x - from.x) * static_cast<double>(columns),
@@ -33,7 +36,9 @@ void draw(Grid& grid, Point from, Point to, char mark) {
   for (int step = 0; step <= steps; ++step) {
     const double t = static_cast<double>(step) / steps;
     const std::size_t row = cell(1 - std::lerp(from.y, to.y, t), rows);
-    grid[row][cell(std::lerp(from.x, to.x, t), columns)] = mark;
+    const std::size_t column = cell(std::lerp(from.x, to.x, t), columns);
+    char& mark = grid[row][column];
+    if (mark == ' ' || (row + column) % (series + 1) == 0) mark = marker(series);
   }
 }
 
@@ -43,7 +48,7 @@ Grid draw_series(const Layout& layout, int columns, int rows) {
     for (const Stroke& stroke : layout.strokes[series]) {
       Point from = stroke.front();
       for (const Point to : stroke) {
-        draw(grid, from, to, marker(series));
+        draw(grid, from, to, series);
         from = to;
       }
     }
@@ -67,10 +72,10 @@ std::string x_axis(const std::vector<Tick>& ticks, std::size_t margin, std::size
 }
 
 std::string legend(const Chart& chart) {
-  std::string text = chart.x_label.empty() ? "" : printable(chart.x_label) + "    ";
+  std::string text = chart.x_label.empty() ? "" : plain_text(chart.x_label) + "    ";
   for (std::size_t i = 0; i < chart.series.size(); ++i) {
     if (chart.series[i].name.empty()) continue;
-    text += std::string{marker(i), ' '} + printable(chart.series[i].name) + "   ";
+    text += std::string{marker(i), ' '} + plain_text(chart.series[i].name) + "   ";
   }
   return text;
 }
@@ -98,7 +103,7 @@ std::string to_text(const Chart& chart, int columns, int rows) {
   }
   const std::size_t margin = label_width + 3;
 
-  std::string text = as_line(printable(chart.title)) + as_line(' ' + printable(chart.y_label));
+  std::string text = as_line(plain_text(chart.title)) + as_line(' ' + plain_text(chart.y_label));
   for (std::size_t row = 0; row < grid.size(); ++row) {
     const std::string padding(margin - 2 - labels[row].size(), ' ');
     text += as_line(padding + labels[row] + (labels[row].empty() ? " |" : " +") + grid[row]);
