@@ -18,6 +18,9 @@ int main(int argc, char** argv) {
   report_gradient("ReLU, He", gradients.steady);
   report_gradient("ReLU, Xavier", gradients.vanishing);
   report_gradient("no activation, He", gradients.exploding);
+  std::printf(
+      "He's weights double its mean square in each layer, and a ReLU halves it. With only\n"
+      "one of the two, it vanishes or explodes.\n");
 
   const SelfNormalising selu;
   tg::plot::Chart variances{.title = "Variance in a SELU network", .x_label = "layer"};
@@ -29,5 +32,6 @@ int main(int argc, char** argv) {
   };
   report_output("alpha-dropout", selu.alpha);
   report_output("ordinary dropout", selu.ordinary);
+  std::printf("Only alpha-dropout lets SELU keep mean 0 and variance 1.\n");
   return tg::lab::show({sizes, variances}, argc, argv);
 }

@@ -1,5 +1,5 @@
 // A step that is too large can push a ReLU unit below zero for every input. Its slope is then 0,
-// so no gradient reaches it and it stays dead. A leak leaves a way back.
+// so no gradient reaches its weights: it is dead. A leak leaves a way back.
 #pragma once
 
 #include <tapegrad/tapegrad.hpp>
@@ -15,10 +15,12 @@ namespace nn = tg::nn;
 constexpr double gentle_rate = 0.01;
 constexpr double high_rate = 0.3;
 
+// Shares of the second hidden layer's units, after each number of steps.
 struct Census {
   std::vector<double> steps;
-  std::vector<double> dead;  // the share of the second hidden layer, after that many steps
-  double accuracy = 0;       // on unseen points
+  std::vector<double> negative;  // below zero for every input
+  std::vector<double> dead;      // with no slope for any input
+  double accuracy = 0;           // on unseen points
 };
 
 // Trains two hidden layers on a circle, and counts the dead as it goes.
@@ -33,7 +35,9 @@ inline Census count_dead_units(const std::string& name, double rate) {
   for (int step = 0; step <= 200; step += 2) {
     if (step > 0) tg::lab::train(model, optimizer, circle, 2);
     census.steps.push_back(step);
-    census.dead.push_back(tg::lab::dead_share(activation, body(circle.x)));
+    const tg::Tensor sums = body(circle.x);  // a row for each point, and a column for each unit
+    census.negative.push_back((sums.max(0) < 0).mean().item());
+    census.dead.push_back(tg::lab::dead_share(activation, sums));
   }
   census.accuracy = tg::lab::circle(2000).accuracy(model);
   return census;

@@ -7,14 +7,13 @@
 #include <cstdio>
 #include <string>
 
-// Marks random points by what the model says of them.
-tg::plot::Chart verdicts(const std::string& title, const nn::Module& model) {
-  const tg::Tensor points = tg::lab::circle(1200).x;
-  const std::vector<double> logits = model(points).to_vector<double>();
-  tg::plot::Series inside{"says inside", {}, {}, tg::plot::Style::points};
-  tg::plot::Series outside{"says outside", {}, {}, tg::plot::Style::points};
+// Marks each point as inside if its answer is above 0.
+tg::plot::Chart draw(const std::string& title, const tg::Tensor& points,
+                     const tg::Tensor& answers) {
+  tg::plot::Series inside{"inside", {}, {}, tg::plot::Style::points};
+  tg::plot::Series outside{"outside", {}, {}, tg::plot::Style::points};
   for (int i = 0; i < points.shape()[0]; ++i) {
-    tg::plot::Series& side = logits[i] > 0 ? inside : outside;
+    tg::plot::Series& side = answers.at({i, 0}) > 0 ? inside : outside;
     side.x.push_back(points.at({i, 0}));
     side.y.push_back(points.at({i, 1}));
   }
@@ -26,13 +25,18 @@ int main(int argc, char** argv) {
   const CircleRun straight = learn_circle(nn::Sequential());  // nothing between the layers
   const CircleRun bent = learn_circle(nn::ReLU());
 
-  std::printf("Two linear layers differ from the one layer W2 W1, W2 b1 + b2 by at most %.0e,\n",
+  std::printf("Two linear layers are one, with weight W2 W1 and bias W2 b1 + b2:\n");
+  std::printf("  their outputs and that layer's differ by at most %.0e, which is rounding;\n",
               straight.gap);
-  std::printf("and get %.0f%% of unseen points right; a coin gets 50%%.\n",
+  std::printf("  their boundary is straight, and gets %.0f%% of unseen points right.\n",
               100 * straight.accuracy);
-  std::printf("With a ReLU between them they differ from it by up to %.0f, and get %.0f%% right.\n",
-              bent.gap, 100 * bent.accuracy);
-  return tg::lab::show(
-      {verdicts("Two linear layers", straight.model), verdicts("With a ReLU", bent.model)}, argc,
-      argv);
+  std::printf("With a ReLU between them they are no longer one:\n");
+  std::printf("  the outputs differ by up to %.0f;\n", bent.gap);
+  std::printf("  the boundary bends, and gets %.0f%% right.\n", 100 * bent.accuracy);
+
+  const tg::lab::Problem circle = tg::lab::circle(1200);
+  return tg::lab::show({draw("The truth", circle.x, circle.y),
+                        draw("What two linear layers say", circle.x, straight.model(circle.x)),
+                        draw("What they say with a ReLU", circle.x, bent.model(circle.x))},
+                       argc, argv);
 }

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   const tg::lab::Problem wave = tg::lab::wave(161);
   const std::vector<double> xs = wave.x.to_vector<double>();
 
+  // Subtracting from x moves a shape to the right, so that the three stand side by side.
   tg::plot::Chart shapes{.title = "ReLU units set by formula", .x_label = "x"};
   shapes.line("step (2 units)", xs, step(wave.x - 1.6).to_vector<double>());
   shapes.line("bump (4 units)", xs, bump(wave.x - 0.7).to_vector<double>());

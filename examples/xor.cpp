@@ -22,7 +22,7 @@ int main(int argc, char** argv) {
   }
   std::printf("\nLinear layers alone stall at loss %.3f.\n", straight.losses.back());
   std::printf("With a PReLU between them the loss falls to %.1e.\n", bent.losses.back());
-  std::printf("The PReLU learned a slope of %.3f for negative inputs.\n",
+  std::printf("The PReLU learned a slope of %.3f for negative inputs, starting from 0.25.\n",
               prelu.parameters()[0].item());
 
   tg::plot::Chart chart{.title = "Loss on XOR", .x_label = "step", .log_y = true};
