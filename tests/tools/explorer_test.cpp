@@ -122,7 +122,7 @@ TEST_CASE("the vector activations and the units' tables are the library's", "[ex
 
 TEST_CASE("the replays and the deep networks are real runs", "[explorer]") {
   const json& problems = data()["learning"]["problems"];
-  tg::manual_seed(0);
+  tg::manual_seed(4);
   const nn::Sequential model{nn::Linear(2, 2), nn::Tanh(), nn::Linear(2, 1)};
   tg::optim::Adam optimizer(model.parameters(), {.lr = 0.01});
   const std::vector<double> losses = tg::lab::train(model, optimizer, tg::lab::exclusive_or(), 101);

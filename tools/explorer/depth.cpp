@@ -8,7 +8,7 @@ Json depth() {
   const nn::Named<lab::Initialiser> initialisers = {
       {"He", [](const Tensor& weight) { nn::init::he_normal_(weight); }},
       {"Xavier", [](const Tensor& weight) { nn::init::xavier_normal_(weight); }},
-      {"Linear's own", [](const Tensor&) {}},
+      {"default", [](const Tensor&) {}},
       {"variance 1", [](const Tensor& weight) { nn::init::normal_(weight); }}};
 
   Json result = Json::object();

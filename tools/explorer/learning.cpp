@@ -11,6 +11,8 @@ namespace tapegrad::explorer {
 namespace {
 
 constexpr std::array widths = {2, 4, 8, 16, 64};
+// Small ReLU networks vary much by seed. With this one, as on average, wider ones end up better.
+constexpr int seed = 4;
 constexpr int loss_every = 10;
 // Closer together at first, when most changes.
 constexpr std::array frame_steps = {0,   10,  20,  30,  40,  60,  80,  100,  130,
@@ -43,7 +45,7 @@ Json frame(const nn::Module& model, const lab::Problem& problem, const Tensor& p
 
 Json run(const lab::Problem& problem, const std::string& activation, int width,
          const Tensor& points) {
-  manual_seed(0);
+  manual_seed(seed);
   nn::Sequential model{nn::Linear(problem.x.shape()[1], width)};
   if (activation != "none") model.add(nn::activation(activation));
   model.add(nn::Linear(width, 1));

@@ -8,7 +8,7 @@ import { byId, html, show, steps, svg } from "./dom.js";
 
 const MARGIN = { left: 50, right: 14, top: 10, bottom: 42 };
 const COLOURS = 6;
-const DASHES = ["none", "9 5", "2 5", "12 5 2 5", "16 6"];
+const DASHES = ["none", "9 5", "2 5", "12 5 2 5", "16 6", "5 5", "12 5 2 5 2 5"];
 
 /**
  * The style of the nth series. Dashes differ as well as colours, so neither is needed alone.

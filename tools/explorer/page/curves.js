@@ -83,8 +83,8 @@ export function curvesSection() {
   const looks = /** @type {Map<string, number>} */ (new Map());
   const names = activations.map(({ name }) => name);
   const chosen = new Choice("curves-choice", names, ["relu", "gelu", "sigmoid"], rechoose);
-  const zoom = new Choice("curves-zoom", ["±2", "±4", "±8"], "±4", () => point(cursor.value));
-  const cursor = new Slider("x", xs, 1, () => point(cursor.value), "curves");
+  const zoom = new Choice("curves-zoom", ["±2", "±4", "±8"], "±4", rezoom);
+  const cursor = new Slider("x", xs, 1, draw, "curves");
   const charts = ["value", "slope", "second"].map((id) => new Chart(`curves-${id}`, point));
   const entries = activations.map((activation) => {
     const sliders = activation.parameters.map(
@@ -131,9 +131,14 @@ export function curvesSection() {
     draw();
   }
 
+  function rezoom() {
+    cursor.limit(-reach(), reach());
+    draw();
+  }
+
   /** @param {number} x */
   function point(x) {
-    cursor.moveTo(Math.min(Math.max(x, -reach()), reach()));
+    cursor.moveTo(x);
     draw();
   }
 
@@ -165,5 +170,6 @@ export function curvesSection() {
   }
 
   rechoose();
+  rezoom();
   return draw;
 }

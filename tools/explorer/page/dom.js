@@ -102,6 +102,17 @@ export class Slider {
     return this.stops[this.index];
   }
 
+  /**
+   * Makes the whole track span only these two stops and those between.
+   * @param {number} low
+   * @param {number} high
+   */
+  limit(low, high) {
+    this.input.min = `${this.stops.indexOf(low)}`;
+    this.input.max = `${this.stops.indexOf(high)}`;
+    this.moveTo(this.value);
+  }
+
   /** @param {number} value The slider goes to the stop nearest to this. */
   moveTo(value) {
     const distances = this.stops.map((stop) => Math.abs(stop - value));

@@ -9,16 +9,33 @@ import { Choice, Slider, button, byId, html, show } from "./dom.js";
 const MILLISECONDS_PER_FRAME = 260;
 
 /**
+ * Whether every answer is a probability of 0.50, so that a boundary would only trace noise.
+ * @param {Frame} frame
+ */
+function isUndecided({ field }) {
+  return field !== undefined && Math.max(-field.low, field.high) < 0.02;
+}
+
+/** @param {Frame} frame */
+function caption(frame) {
+  if (frame.fit) return "Fit";
+  return isUndecided(frame)
+    ? "No boundary: it answers ½ everywhere"
+    : "Boundary between ○ 0 and ■ 1";
+}
+
+/**
  * The training points, over the boundary or under the fit of one frame.
  * @param {Chart} chart
  * @param {Problem} problem
  * @param {Frame} frame
  */
-function drawFrame(chart, { inputs, targets, grid }, { field, fit }) {
+function drawFrame(chart, { inputs, targets, grid }, frame) {
+  const { field, fit } = frame;
   const x = /** @type {[number, number]} */ ([grid[0], grid[grid.length - 1]]);
   if (field) {
     chart.begin({ x, y: x, square: true, xLabel: "input 1 across, input 2 up" });
-    drawBoundary(chart, field, grid, [look(0), look(1)]);
+    if (!isUndecided(frame)) drawBoundary(chart, field, grid, [look(0), look(1)]);
     targets.forEach((label, i) => {
       chart.mark([inputs[0][i], inputs[1][i]], label ? "square" : "open", look(label));
     });
@@ -79,11 +96,13 @@ export function learningSection() {
       ["parameters", `${run.parameters}`],
       ["loss", show(run.loss[now])],
     ];
-    if (frame.accuracy !== undefined) figures.push(["correct", `${show(100 * frame.accuracy)}%`]);
+    if (frame.accuracy !== undefined && !isUndecided(frame)) {
+      figures.push(["correct", `${show(100 * frame.accuracy)}%`]);
+    }
     byId("learning-readout").replaceChildren(
       ...figures.map(([name, value]) => html("span", {}, `${name} `, html("b", {}, value))),
     );
-    byId("learning-caption").textContent = frame.fit ? "Fit" : "Boundary between ○ 0 and ■ 1";
+    byId("learning-caption").textContent = caption(frame);
     byId("learning-loss-name").textContent = frame.fit ? "mean squared error" : "cross-entropy";
   }
 

@@ -62,6 +62,12 @@ test("curves start with ReLU, GELU and sigmoid, and hovering reads them off", as
     await choose("curves-zoom", `±${reach}`);
     await hover("curves-value", 0.75);
     assertShown((await readout("curves-readout")).relu, [reach / 2]);
+    await slider("curves x").press("End");
+    assertShown((await readout("curves-readout")).relu, [reach]);
+    assert.equal(
+      await slider("curves x").inputValue(),
+      await slider("curves x").getAttribute("max"),
+    );
   }
 });
 
@@ -225,7 +231,8 @@ test("every recorded run can be chosen, and shows its loss", async () => {
       for (const [i, { parameters, loss, frames }] of byWidth.entries()) {
         await choose("learning-width", widths[i]);
         const figures = [parameters, loss[steps[5] / lossEvery]];
-        if (frames[5].field) figures.push(100 * frames[5].accuracy);
+        const caption = await page.textContent("#learning-caption");
+        if (caption.startsWith("Boundary")) figures.push(100 * frames[5].accuracy);
         assertShown(await page.locator("#learning-readout b").allTextContents(), figures, task);
       }
     }
@@ -243,6 +250,19 @@ test("the boundary drawn is the network's: round the circle, with the inside sha
   });
   const { targets } = data.learning.problems.circle;
   assert.ok(targets.filter((target, i) => target === inside[i]).length >= 0.97 * targets.length);
+});
+
+test("with no activation, XOR ends with no boundary, not one drawn from rounding", async () => {
+  await choose("learning-problem", "XOR");
+  await choose("learning-activation", "none");
+  for (const width of data.learning.widths) {
+    await choose("learning-width", width);
+    assert.equal(await count("#learning-picture .boundary"), 0);
+    assert.match(await page.textContent("#learning-caption"), /½ everywhere/);
+    assert.doesNotMatch(await page.textContent("#learning-readout"), /correct/);
+  }
+  await slide("step", 0);
+  assert.equal(await count("#learning-picture .boundary"), 1);
 });
 
 test("a replay plays from the start, pauses, and stops at the end", async () => {
