@@ -33,25 +33,24 @@ class SharingPolicy {
   static constexpr double shortest_round = 0.5e-3;
   static constexpr double stall = 1e-3;
   static constexpr double least_patience = 2;
-  static constexpr double most_patience = 64;
+  static constexpr double most_patience = 128;
 
   void end_round(double other_way, double now) {
     seconds_per_cycle_[shares_] = seconds_ / cycles_;
     const bool lost = seconds_ > other_way;
-    if (lost || is_retry_) {
-      patience_ = lost && is_retry_ ? std::min(2 * patience_, most_patience) : least_patience;
-      next_retry_ = now + std::min(patience_ * seconds_, 1.0);
-    }
-    is_retry_ = !lost && now >= next_retry_;
-    if (lost || is_retry_) shares_ = !shares_;
+    double& patience = patience_[shares_];
+    if (lost) next_retry_ = now + std::min(patience * seconds_, 1.0);
+    patience = std::clamp(patience * (lost ? 4 : 0.9), least_patience, most_patience);
+    if (lost || now >= next_retry_) shares_ = !shares_;
     calls_ = 0;
     cycles_ = seconds_ = 0;
   }
 
   bool shares_ = true;
-  bool is_retry_ = false;                             // this round tries the way that last lost
-  std::array<double, 2> seconds_per_cycle_{1e-9, 0};  // alone and shared, when last measured
-  double patience_ = least_patience;                  // how many rounds' time passes before a retry
+  // For working alone, and for sharing: the cost when last measured, and for how many rounds' time
+  // that way is left untried after it loses.
+  std::array<double, 2> seconds_per_cycle_{1e-9, 0};
+  std::array<double, 2> patience_{least_patience, least_patience};
   double next_retry_ = 0;
   int calls_ = 0;
   double cycles_ = 0;
