@@ -2,8 +2,9 @@
 #pragma once
 
 #include <tapegrad/tensor/kernels/plane.hpp>
-#include <tapegrad/tensor/kernels/simd.hpp>
+#include <tapegrad/tensor/kernels/stream.hpp>
 
+#include <type_traits>
 #include <utility>
 
 namespace tapegrad::kernels::TAPEGRAD_TARGET {
@@ -32,18 +33,27 @@ constexpr auto argument_indices(Result (* /*function*/)(Arguments...)) {
 }
 
 template <class T, auto function, class... Readers>
-void over_row(T* out, int64_t count, Readers... readers) {
-  for_each_batch<T>(
-      count, [&](int64_t i, auto lanes) { store(out + i, function(readers(i, lanes)...), lanes); });
+void over_row(T* out, int64_t count, bool streaming, Readers... readers) {
+  for_each_batch<T>(count, [&](int64_t i, auto lanes) {
+    const Batch<T> result = function(readers(i, lanes)...);
+    const bool streams = std::is_same_v<decltype(lanes), AllLanes> && streaming;
+    __builtin_expect(streams, false) ? stream(out + i, result) : store(out + i, result, lanes);
+  });
 }
 
 template <class T, auto function, std::size_t... argument>
 void over_rows(const Plane& plane, Range rows, Range columns, std::index_sequence<argument...>) {
+  T* out = static_cast<T*>(plane.out) + columns.begin;
+  const int64_t count = columns.end - columns.begin;
+  const bool streaming = is_worth_streaming<T>((rows.end - rows.begin) * count) &&
+                         reinterpret_cast<std::uintptr_t>(out) % sizeof(Batch<T>) == 0 &&
+                         plane.row_stride % width<T> == 0 &&
+                         ((plane.arguments[argument].data != plane.out) && ...);
   for (int64_t row = rows.begin; row < rows.end; ++row) {
-    over_row<T, function>(static_cast<T*>(plane.out) + row * plane.row_stride + columns.begin,
-                          columns.end - columns.begin,
+    over_row<T, function>(out + row * plane.row_stride, count, streaming,
                           RowReader<T>(plane.arguments[argument], row, columns.begin)...);
   }
+  if (streaming) finish_streaming();
 }
 
 template <class T, auto function>
