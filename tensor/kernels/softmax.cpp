@@ -101,9 +101,8 @@ struct Group {
   // The same for x, noting what the gradient will need if the job has room for it.
   Spread measure_and_keep() const {
     const Spread spread = measure(*this, terms, 1);
-    if (terms != nullptr)
-      map(
-          lines.count, rests, [](B rest) { return rest; }, spread.rest.of);
+    const auto unchanged = [](B rest) { return rest; };
+    if (terms != nullptr) map(lines.count, rests, unchanged, spread.rest.of);
     return spread;
   }
 
