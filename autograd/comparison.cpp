@@ -102,7 +102,7 @@ Tensor clamp(const Tensor& x, Number min, Number max) {
     fail("clamp", "got min ", low, " and max ", high, "; min must not exceed max");
   Array clamped = elementwise("clamp", kernels::arithmetic(x.dtype()).clamp, {x.array(), min, max});
   return record("clamp", std::move(clamped), {x}, Saves::inputs, [low, high](Backward& pass) {
-    pass.give(0, where((pass.x[0] < low) + (pass.x[0] > high), 0, pass.g));
+    pass.give(0, where((pass.x[0] <= low) + (pass.x[0] >= high), 0, pass.g));
   });
 }
 

@@ -29,7 +29,7 @@ namespace tapegrad {
 [[nodiscard]] Tensor maximum(const Operand& a, const Operand& b);
 /// The smaller of each pair, or NaN if either is. A tie shares the gradient evenly.
 [[nodiscard]] Tensor minimum(const Operand& a, const Operand& b);
-/// `x` limited to [min, max]. The slope is 1 inside that closed interval.
+/// `x` limited to [min, max]. The slope is 1 between them, and 0 at either end.
 [[nodiscard]] Tensor clamp(const Tensor& x, Number min, Number max);
 
 }  // namespace tapegrad

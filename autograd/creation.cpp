@@ -86,6 +86,7 @@ Tensor linspace(double from, double to, Integer count, DType dtype) {
   if (!std::isfinite(from) || !std::isfinite(to)) {
     fail("linspace", "got the ends ", from, " and ", to, "; both must be finite");
   }
+  if (count < 0) fail("linspace", "got the count ", count, "; use 0 or more");
   const auto last = static_cast<double>(count) - 1;
   const double half_step = (to / 2 - from / 2) / std::max(last, 1.0);  // to - from may overflow
   const auto point = [&](int64_t index) {
@@ -125,6 +126,7 @@ Tensor randint(Integer high, const Shape& shape, DType dtype) {
 }
 
 Tensor randperm(Integer count, DType dtype) {
+  if (count < 0) fail("randperm", "got the count ", count, "; use 0 or more");
   Array array("randperm", {count}, int64);
   draw_permutation(array);
   return Tensor(std::move(array)).to(dtype);

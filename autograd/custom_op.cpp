@@ -8,19 +8,46 @@
 namespace tapegrad {
 namespace {
 
+// A copy of a handle names the same data, so `Tensor r = in[0]; r *= 2;` overwrites the input.
+std::uint32_t count_writes(const Tensors& tensors) {
+  std::uint32_t sum = 0;
+  for (const Tensor& tensor : tensors) sum += tensor.node().version();
+  return sum;
+}
+
 // The forward sees detached inputs, so only a tensor that it captured can make its result recorded.
 Array run_forward(const std::string& name, const Tensors& inputs, const ForwardRule& forward) {
   Tensors detached;
   for (const Tensor& input : inputs) detached.push_back(input.detach());
   const ModeGuard may_read_numbers(&Modes::inside_recorded_rule, false);
   const ModeGuard checked_as_one_op(&Modes::detecting_anomalies, false);
+  const std::uint32_t writes = count_writes(inputs);
   const Tensor value = forward(detached);
+  if (count_writes(inputs) != writes) {
+    fail(name, "the forward wrote to one of its inputs; write to a clone() of it");
+  }
   if (!value.defined()) fail(name, "the forward returned an undefined tensor");
   if (value.requires_grad() && is_grad_enabled()) {
     fail(name, "the forward used a tensor that requires a gradient but is not an input, so that ",
          "gradient would be lost; list it among the inputs, or detach() it");
   }
   return value.array();
+}
+
+// The rule gets a g of its own, which it may overwrite or read as a span.
+Tensors run_backward(const std::string& name, const Backward& pass, const BackwardRule& backward) {
+  const Tensors inputs(pass.x.begin(), pass.x.end());
+  const auto count_all = [&] { return count_writes(inputs) + pass.y.node().version(); };
+  const std::uint32_t writes = count_all();
+  Tensors gradients = backward(inputs, pass.y, pass.g.is_exclusive() ? pass.g : pass.g.clone());
+  if (count_all() != writes) {
+    fail(name, "the rule wrote to an input or to the output; write to a clone() of it");
+  }
+  if (gradients.size() != inputs.size()) {
+    fail(name, "the rule gave ", gradients.size(), " gradients for ", inputs.size(),
+         " inputs; return one for each");
+  }
+  return gradients;
 }
 
 void check_gradient_of(const std::string& name, std::size_t i, const Tensor& input,
@@ -45,11 +72,7 @@ Tensor custom_op(const std::string& name, const Tensors& inputs, const ForwardRu
   auto held_name = std::make_unique<const std::string>(name);  // it stays put as the rule moves
   const char* label = held_name->c_str();
   auto rule = [name = std::move(held_name), backward = std::move(backward)](Backward& pass) {
-    const Tensors gradients = backward(Tensors(pass.x.begin(), pass.x.end()), pass.y, pass.g);
-    if (gradients.size() != pass.x.size()) {
-      fail(*name, "the rule gave ", gradients.size(), " gradients for ", pass.x.size(),
-           " inputs; return one for each");
-    }
+    const Tensors gradients = run_backward(*name, pass, backward);
     for (std::size_t i = 0; i < gradients.size(); ++i) {
       if (!pass.needs(i)) continue;
       check_gradient_of(*name, i, pass.x[i], gradients[i]);

@@ -98,9 +98,14 @@ class Tape {
     find(output_);
     while (const Tensor* top = stack_.front()) {
       Mark& mark = top->node().mark;
-      const std::span<const Tensor> inputs = top->node().op->inputs();
+      const Op& op = *top->node().op;
+      const std::span<const Tensor> inputs = op.inputs();
       for (; mark.next_input < inputs.size(); ++mark.next_input) {
         const Tensor& input = inputs[mark.next_input];
+        if (op.is_constant(mark.next_input)) {
+          if (wanted_count_ > 0) require_unwanted(op, input.node().mark);
+          continue;
+        }
         if (find(input)) break;
         mark.runs |= input.node().mark.needs_gradient(id_);
       }
@@ -160,6 +165,12 @@ class Tape {
            "what is carried over, or give the first call {.retain_graph = true}");
     }
     return !is_end;
+  }
+
+  void require_unwanted(const Op& op, const Mark& constant) const {
+    if (constant.tape != id_ || !constant.wanted) return;
+    fail(caller_, "an input required no gradient yet when ", op.name, " used it; call ",
+         "requires_grad_() on it before computing the output");
   }
 
   // Takes over a node's mark, which may be an outer tape's, until this tape ends.

@@ -21,9 +21,14 @@ Tensor Tensor::index_select(Integer dim, const Tensor& indices) const {
     fail("index_select", "the indices are ", indices.shape(), "; reshape them to a vector");
   }
   require_indices_below("index_select", "index", indices.array(), length);
+  const auto rule = [=](Backward& pass) {
+    const Tensor& chosen = pass.x[0];
+    const Array* sum = chosen.numel() < length ? pass.sum_so_far(1) : nullptr;
+    if (sum == nullptr) return pass.give(1, index_add(pass.g, axis, chosen, length));
+    scatter_add_into(*sum, pass.g.array(), axis, chosen.array());
+  };
   return record("index_select", gather(array(), axis, indices.array()), {indices, *this},
-                Saves::first_input,
-                [=](Backward& pass) { pass.give(1, index_add(pass.g, axis, pass.x[0], length)); });
+                Saves::first_input, rule);
 }
 
 Tensor pick(const Tensor& x, int axis, const Tensor& labels) {

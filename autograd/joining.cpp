@@ -16,7 +16,8 @@ Tensor cat(const Tensors& tensors, Integer dim) {
       fail("cat", "got ", first.shape(), " and ", part.shape(), "; all dims but ", dim,
            " must match");
     }
-    if (__builtin_add_overflow(length, part.size(axis), &length)) fail("cat", "the size overflows");
+    if (__builtin_add_overflow(length, part.size(axis), &length))
+      fail("cat", "the length of dim ", dim, " overflows 64 bits; join fewer tensors");
   }
 
   Array whole("cat", first.shape().with(axis, length), first.dtype());
@@ -35,16 +36,25 @@ Tensor cat(const Tensors& tensors, Integer dim) {
   });
 }
 
+int new_axis(const char* op, const Shape& shape, int64_t dim) {
+  const int rank = shape.rank() + 1;
+  if (dim < -rank || dim >= rank) {
+    fail(op, "a new dim ", dim, " is out of range for shape ", shape, "; use a dim from ", -rank,
+         " to ", rank - 1);
+  }
+  return static_cast<int>(dim < 0 ? dim + rank : dim);
+}
+
 Tensor stack(const Tensors& tensors, Integer dim) {
   if (tensors.empty()) fail("stack", "got no tensors; give at least one");
   const Shape& shape = tensors.front().shape();
-  const int axis = shape.inserting(0, std::ssize(tensors)).axis("stack", dim);
+  const int axis = new_axis("stack", shape, dim);
   Tensors widened;
   widened.reserve(tensors.size());
   for (const Tensor& part : tensors) {
     require_same_dtype("stack", tensors.front().dtype(), part.dtype());
     if (part.shape() != shape)
-      fail("stack", "got ", shape, " and ", part.shape(), "; they must match");
+      fail("stack", "got ", shape, " and ", part.shape(), "; give all one shape, or use cat");
     widened.push_back(part.unsqueeze(axis));
   }
   return cat(widened, axis);

@@ -3,6 +3,8 @@
 #include <tapegrad/autograd/record.hpp>
 #include <tapegrad/tensor/matmul.hpp>
 
+#include <algorithm>
+
 namespace tapegrad {
 namespace {
 
@@ -34,6 +36,12 @@ Tensor matmul(const Tensor& a, const Tensor& b) {
   // A vector is a column on the right, and a row on the left.
   if (b.dim() == 1) return matmul(a, b.unsqueeze(1)).squeeze(-1);
   if (a.dim() == 1) return matmul(a.unsqueeze(0), b).squeeze(-2);
+
+  for (int dim = -3; dim >= -std::min(a.dim(), b.dim()); --dim) {
+    if (a.size(dim) == b.size(dim) || a.size(dim) == 1 || b.size(dim) == 1) continue;
+    fail("matmul", "cannot multiply ", a.shape(), " by ", b.shape(), ": the dims before the last ",
+         "two do not broadcast; make each pair of them equal, or one of the pair 1");
+  }
 
   const auto rule = [](Backward& pass) {
     const Tensor& left = pass.x[0];

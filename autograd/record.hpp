@@ -30,9 +30,7 @@ struct Backward {
   const Tensor& g;
 
   // Whether anyone is waiting for input i's gradient. A rule runs only if some input is needed.
-  [[nodiscard]] bool needs(std::size_t i) const {
-    return x[i].node().mark.needs_gradient(y.node().mark.tape);
-  }
+  [[nodiscard]] bool needs(std::size_t i) const;
 
   // Adds to input i's gradient. If that input was broadcast, the gradient is summed to its shape.
   void give(std::size_t i, Tensor gradient) const {
@@ -41,6 +39,13 @@ struct Backward {
         gradient.shape() == input.array.shape() && gradient.dtype() == input.array.dtype();
     if (!fits || input.mark.gradient.defined()) return add_to(x[i], std::move(gradient));
     input.mark.gradient = std::move(gradient);
+  }
+
+  // Input i's gradient so far, if a rule may add to it in place, and otherwise null. An op that
+  // reads a small part of its input then costs that part, and not the whole, in backward too.
+  [[nodiscard]] const Array* sum_so_far(std::size_t i) const {
+    const Tensor& sum = x[i].node().mark.gradient;
+    return !is_grad_enabled() && sum.defined() && sum.is_exclusive() ? &sum.array() : nullptr;
   }
 
   // An array shaped like g for an elementwise kernel's result: g's own memory, if no one else needs
@@ -56,6 +61,7 @@ struct Backward {
 // One recorded op: its inputs and its rule.
 struct Op : pool::Pooled {
   static constexpr std::size_t max_inputs = 1 << 24;
+  static constexpr std::size_t flagged_inputs = 4;
 
   Op() = default;
   Op(const Op&) = delete;
@@ -64,6 +70,12 @@ struct Op : pool::Pooled {
 
   virtual void backward(Backward& pass) const = 0;
   [[nodiscard]] std::span<const Tensor> inputs() const { return {first_input, input_count}; }
+
+  // Whether input i required no gradient when the op ran. Asking for one later cannot change that,
+  // since other ops that read the input then may have gone unrecorded.
+  [[nodiscard]] bool is_constant(std::size_t i) const {
+    return i < flagged_inputs && (constants >> i & 1) != 0;
+  }
 
   // Versions only grow, so their sum changes if any saved value is written.
   [[nodiscard]] std::uint32_t sum_of_versions(const Node& output) const {
@@ -78,9 +90,14 @@ struct Op : pool::Pooled {
   const char* name = nullptr;
   const Tensor* first_input = nullptr;
   std::uint32_t input_count : 24 = 0;
-  Saves saves : 8 = Saves::nothing;
+  Saves saves : 4 = Saves::nothing;
+  std::uint32_t constants : flagged_inputs = 0;  // a bit for each of the first inputs
   std::uint32_t recorded_versions = 0;
 };
+
+inline bool Backward::needs(std::size_t i) const {
+  return !y.node().op->is_constant(i) && x[i].node().mark.needs_gradient(y.node().mark.tape);
+}
 
 template <class Inputs, class Rule>
 struct OpWithRule final : Op {
@@ -96,12 +113,14 @@ struct OpWithRule final : Op {
 };
 
 // Makes `op` the origin of `output`, which then owns it.
-inline void attach(const Tensor& output, Op* op, const char* name, Saves saves) {
+inline void attach(const Tensor& output, Op* op, const char* name, Saves saves,
+                   unsigned constants) {
   Node& node = output.node();
   node.op = op;
   node.requires_grad = true;
   op->name = name;
   op->saves = saves;
+  op->constants = constants;
   op->recorded_versions = op->sum_of_versions(node);
 }
 
@@ -132,11 +151,14 @@ Tensor record(const char* name, Array&& value, const InputList<count>& inputs, S
   };
   if (modes.detecting_anomalies) check_finite(name, "value", output, handles());
 
-  bool gradient_flows = false;
-  for (const Input& input : inputs) gradient_flows |= input.tensor.requires_grad();
+  static_assert(count <= Op::flagged_inputs);
+  unsigned constants = 0;
+  for (std::size_t i = 0; i < count; ++i)
+    constants |= unsigned{!inputs[i].tensor.requires_grad()} << i;
+  const bool gradient_flows = constants != (1U << count) - 1;
   if (gradient_flows && modes.recording) {
     attach(output, new OpWithRule<std::array<Tensor, count>, Rule>(handles, std::move(rule)), name,
-           saves);
+           saves, constants);
   }
   return output;
 }
@@ -152,8 +174,18 @@ Tensor record_many(const char* name, Array&& value, const Tensors& inputs, Saves
   bool gradient_flows = false;
   for (const Tensor& input : inputs) gradient_flows |= input.requires_grad();
   if (gradient_flows && modes.recording) {
-    const auto handles = [&] { return inputs; };
-    attach(output, new OpWithRule<Tensors, Rule>(handles, std::move(rule)), name, saves);
+    Tensors held = inputs;
+    unsigned constants = 0;
+    for (std::size_t i = 0; i < held.size(); ++i) {
+      if (held[i].requires_grad()) continue;
+      if (i < Op::flagged_inputs) {
+        constants |= 1U << i;
+      } else {
+        held[i] = held[i].detach();  // a handle that nobody can ask a gradient for
+      }
+    }
+    const auto handles = [&] { return std::move(held); };
+    attach(output, new OpWithRule<Tensors, Rule>(handles, std::move(rule)), name, saves, constants);
   }
   return output;
 }

@@ -23,9 +23,10 @@ Tensor reduction_gradient(Fold fold, int axis, const Backward& pass) {
   if (fold == Fold::mean) {
     return broadcast_to(g / (axis == every_axis ? x.numel() : x.size(axis)), x.shape());
   }
-  // Tied extremes share the gradient evenly. A NaN equals nothing, and so gives NaN throughout.
+  // Tied extremes share the gradient evenly. A NaN equals nothing, and so gives 0 / 0 throughout.
   const Tensor is_extreme = eq(x, with_kept_dim(pass.y, x, axis));
-  return is_extreme * (g / sum_to(is_extreme, g.shape()));
+  const Tensor ties = sum_to(is_extreme, g.shape());
+  return where(is_extreme, g / ties, 0 / ties);
 }
 
 Tensor reduction(const char* op, Fold fold, const Tensor& x, int axis, Array&& value) {

@@ -45,7 +45,8 @@ void Node::destroy(Node* node) {
 
 void Tensor::reject_undefined() {
   fail("Tensor", "this tensor is undefined: it was never assigned, or it is a grad() that no ",
-       "backward has filled since zero_grad; test it with defined()");
+       "backward has filled since zero_grad; test it with defined(), and call retain_grad() ",
+       "before backward to keep the gradient of a tensor that an op made");
 }
 
 double Tensor::item() const {
@@ -105,7 +106,8 @@ void Tensor::set_grad(Tensor gradient) const {
   if (gradient.defined()) {
     require_same_dtype("set_grad", dtype(), gradient.dtype());
     if (gradient.shape() != shape()) {
-      fail("set_grad", "the tensor is ", shape(), " but the gradient is ", gradient.shape());
+      fail("set_grad", "the tensor is ", shape(), " but the gradient is ", gradient.shape(),
+           "; give it the tensor's shape");
     }
     if (gradient.requires_grad() || gradient.is_same(*this)) gradient = gradient.detach();
   }

@@ -1,5 +1,7 @@
 // Ops that rearrange or copy elements and compute nothing. Each rule undoes the rearranging.
 #include <tapegrad/autograd/creation.hpp>
+#include <tapegrad/autograd/in_place.hpp>
+#include <tapegrad/autograd/joining.hpp>
 #include <tapegrad/autograd/record.hpp>
 #include <tapegrad/tensor/copy.hpp>
 
@@ -26,7 +28,7 @@ Tensor Tensor::reshape(const Shape& shape) const {
 }
 
 Tensor Tensor::unsqueeze(Integer dim) const {
-  const int axis = shape().inserting(0, 1).axis("unsqueeze", dim);
+  const int axis = new_axis("unsqueeze", shape(), dim);
   Array view = array().view(shape().inserting(axis, 1), array().strides().inserting(axis, 1));
   return record("unsqueeze", std::move(view), {*this}, Saves::nothing,
                 [axis](Backward& pass) { pass.give(0, pass.g.squeeze(axis)); });
@@ -34,7 +36,8 @@ Tensor Tensor::unsqueeze(Integer dim) const {
 
 Tensor Tensor::squeeze(Integer dim) const {
   const int axis = shape().axis("squeeze", dim);
-  if (shape()[axis] != 1) fail("squeeze", "dim ", dim, " of ", shape(), " is not of size 1");
+  if (shape()[axis] != 1)
+    fail("squeeze", "dim ", dim, " of ", shape(), " is not of size 1; slice or sum it first");
   Array view = array().view(shape().without(axis), array().strides().without(axis));
   return record("squeeze", std::move(view), {*this}, Saves::nothing,
                 [axis](Backward& pass) { pass.give(0, pass.g.unsqueeze(axis)); });
@@ -56,8 +59,12 @@ Tensor Tensor::slice(Integer dim, Integer start, Integer end) const {
     fail("slice", "[", start, ", ", end, ") is out of range for dim ", dim, " of ", shape(),
          "; use 0 <= start <= end <= ", size);
   }
-  return record("slice", array().sliced(axis, first, last - first), {*this}, Saves::nothing,
-                [=](Backward& pass) { pass.give(0, padded(pass.g, axis, first, size)); });
+  const auto rule = [=](Backward& pass) {
+    const Array* sum = pass.sum_so_far(0);
+    if (sum == nullptr) return pass.give(0, padded(pass.g, axis, first, size));
+    Tensor(sum->sliced(axis, first, last - first)) += pass.g;
+  };
+  return record("slice", array().sliced(axis, first, last - first), {*this}, Saves::nothing, rule);
 }
 
 Tensor Tensor::clone() const {

@@ -25,13 +25,17 @@ namespace tapegrad::nn::functional {
 /// A leaky ReLU with each slope drawn from [lower, upper] in training, and the midpoint otherwise.
 [[nodiscard]] Tensor rrelu(const Tensor& x, double lower = 1.0 / 8, double upper = 1.0 / 3,
                            Flag training = false);
-template <std::same_as<bool> Training>
-Tensor rrelu(const Tensor& x, Training training) = delete;  // it would be taken for `lower`
 
 /// In training, zeroes each element with probability p and divides the others by 1 - p.
 [[nodiscard]] Tensor dropout(const Tensor& x, double p = 0.5, Flag training = true);
 /// Dropout for SELU networks: it keeps a mean of 0 and a variance of 1.
 [[nodiscard]] Tensor alpha_dropout(const Tensor& x, double p = 0.5, Flag training = false);
+
+// `training` in the place of a number would be read as 0 or 1, so these do not compile.
+Tensor rrelu(const Tensor& x, std::same_as<bool> auto training) = delete;
+Tensor rrelu(const Tensor& x, double lower, std::same_as<bool> auto training) = delete;
+Tensor dropout(const Tensor& x, std::same_as<bool> auto training) = delete;
+Tensor alpha_dropout(const Tensor& x, std::same_as<bool> auto training) = delete;
 
 // The parameter checks of rrelu and of both dropouts, which their modules make when constructed.
 void check_rrelu_bounds(double lower, double upper);

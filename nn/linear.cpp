@@ -8,7 +8,7 @@
 
 namespace tapegrad::nn {
 
-Linear::Linear(Integer in, Integer out, bool bias) {
+Linear::Linear(Integer in, Integer out, Flag bias) {
   if (in < 1 || out < 1) fail("Linear", "sizes must be positive, but got ", Shape{in, out});
   const double bound = 1 / std::sqrt(static_cast<double>(in));
   weight = registered_weight_ = register_parameter("weight", empty({out, in}));

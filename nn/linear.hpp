@@ -10,7 +10,7 @@ namespace tapegrad::nn {
 /// y = x weight^T + bias. Both start uniform within 1 / sqrt(in), as in PyTorch.
 class Linear : public Module {
  public:
-  Linear(Integer in, Integer out, bool bias = true);
+  Linear(Integer in, Integer out, Flag bias = true);
 
   /// Of shape [out, in]. To set it, call `weight.copy_(values)` under NoGrad.
   Tensor weight;

@@ -8,7 +8,8 @@ namespace tapegrad {
 
 int64_t Number::exactly_whole(const char* op, double value) {
   if (value != std::trunc(value) || value < -0x1p63 || value >= 0x1p63) {
-    fail(op, "an int64 tensor cannot hold ", value, "; convert the tensor with .to(float32)");
+    fail(op, "an int64 tensor cannot hold ", value,
+         "; use a whole number, or a float32 or float64 tensor");
   }
   return static_cast<int64_t>(value);
 }

@@ -75,8 +75,18 @@ Array gather(const Array& array, int axis, const Array& indices) {
 }
 
 Array scatter_add(const Array& array, int axis, const Array& indices, int64_t length) {
-  const AroundAxis parts = around(array.shape(), axis);
+  // Thousands of terms for each entry, added one by one, would lose most of float32's digits.
+  if (array.dtype() == float32 && indices.numel() / 1024 > length) {
+    return converted(scatter_add(converted(array, float64), axis, indices, length), float32);
+  }
   Array result = filled("index_select", array.shape().with(axis, length), 0, array.dtype());
+  scatter_add_into(result, array, axis, indices);
+  return result;
+}
+
+void scatter_add_into(const Array& result, const Array& array, int axis, const Array& indices) {
+  const AroundAxis parts = around(array.shape(), axis);
+  const int64_t length = result.shape()[axis];
   const Packed source(array);
   const Packed places(indices);
   with_type(array.dtype(), [&]<class T>() {
@@ -90,7 +100,6 @@ Array scatter_add(const Array& array, int axis, const Array& indices, int64_t le
                      });
     }
   });
-  return result;
 }
 
 Array pick(const Array& array, int axis, const Array& labels) {

@@ -14,6 +14,9 @@ void require_indices_below(const char* op, const char* what, const Array& indice
 // result[o, indices[j], i] += array[o, j, i], from zeros, with an axis of `length` entries.
 [[nodiscard]] Array scatter_add(const Array& array, int axis, const Array& indices, int64_t length);
 
+// The same, added to what a contiguous `result` holds.
+void scatter_add_into(const Array& result, const Array& array, int axis, const Array& indices);
+
 // result[o, i] = array[o, labels[o, i], i]
 [[nodiscard]] Array pick(const Array& array, int axis, const Array& labels);
 

@@ -59,7 +59,8 @@ Array reduce(const char* op, Fold fold, const Array& array, const AroundAxis& pa
   kernels::Fold kernel = table.sum;
   if (fold == Fold::mean) require_floating(op, array.dtype());
   if (fold == Fold::max || fold == Fold::min) {
-    if (parts.length == 0) fail(op, "shape ", array.shape(), " has no elements to choose from");
+    if (parts.length == 0)
+      fail(op, "shape ", array.shape(), " has no elements to choose from; test numel() first");
     kernel = fold == Fold::max ? table.max : table.min;
   }
   const Packed packed(array);

@@ -20,8 +20,10 @@ using kernels::Layers;
 
 void check_pair(const char* op, const Tensor& prediction, const Tensor& target) {
   if (prediction.shape() != target.shape()) {
+    const bool reshapes = prediction.numel() == target.numel();
     fail(op, "prediction is ", prediction.shape(), " but target is ", target.shape(),
-         "; reshape the target to ", prediction.shape());
+         reshapes ? "; reshape the target to " : "; give a target for each element of ",
+         prediction.shape());
   }
   require_same_dtype(op, prediction.dtype(), target.dtype());
 }

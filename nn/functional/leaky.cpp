@@ -20,7 +20,8 @@ Tensor leaky(const char* op, const Tensor& x, const Tensor& slopes) {
     const Tensor& slope = pass.x[1];
     if (is_grad_enabled()) {
       const Tensor positive = input > 0;
-      if (pass.needs(0)) pass.give(0, where(positive, pass.g, pass.g * slope));
+      const Tensor one_or_nan = where(positive, 1, input.detach());
+      if (pass.needs(0)) pass.give(0, pass.g * where(input <= 0, slope, one_or_nan));
       if (pass.needs(1)) pass.give(1, pass.g * where(positive, 0, input));
       return;
     }

@@ -103,3 +103,33 @@ TEST_CASE("a rule's captures are freed by backward, or with the last handle") {
   y = Tensor();
   CHECK(token.use_count() == 1);
 }
+
+TEST_CASE("a rule's g is its own, to overwrite or to read as a span") {
+  const Tensor x = tg::ones({2, 2}).requires_grad_();
+  const Tensor other = tg::ones({2, 2}).requires_grad_();
+  const Tensor y = cube(x, [](const Tensors&, const Tensor&, const Tensor& g) {
+    CHECK(g.span<float>().size() == 4);
+    return Tensors{g *= 3};
+  });
+  const Tensor upstream = tg::ones({2, 2}).transpose(0, 1);
+  (y + other).backward(upstream);
+  CHECK(x.grad().sum().item() == 12);
+  CHECK(other.grad().sum().item() == 4);
+  CHECK(upstream.sum().item() == 4);
+}
+
+TEST_CASE("neither a forward nor a rule may write to what the op saves") {
+  const Tensor x = tg::tensor(2).requires_grad_();
+  const auto in_place = [](const Tensors& in) { return in[0] *= in[0]; };
+  CHECK_THROWS_WITH(tg::custom_op("square", {x}, in_place, right_rule),
+                    StartsWith("square: the forward wrote"));
+  const auto over_input = [](const Tensors& in, const Tensor&, const Tensor& g) {
+    return Tensors{in[0] *= g};
+  };
+  const auto over_output = [](const Tensors&, const Tensor& y, const Tensor& g) {
+    return Tensors{y *= g};
+  };
+  CHECK_THROWS_WITH(cube(x, over_input).backward(), StartsWith("cube: the rule wrote"));
+  CHECK_THROWS_WITH(cube(x, over_output).backward(), StartsWith("cube: the rule wrote"));
+  CHECK_FALSE(x.grad().defined());
+}

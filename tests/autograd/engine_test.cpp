@@ -135,3 +135,37 @@ TEST_CASE("DetectAnomaly names the first op with a bad value or gradient, and it
   (x * x).sum().backward();
   CHECK(x.grad().to_vector() == Values{8, 0});
 }
+
+TEST_CASE("asking for a gradient after the forward never gives a part of it") {
+  const Tensor a = variable(2);
+  const Tensor late = tg::tensor(3, tg::float64);
+  const Tensor y = a * late + late * late;
+  const Tensor row = late.reshape({1});
+  const Tensor joined = tg::cat({row, a.reshape({1}), row, row, row, row}).sum();
+  late.requires_grad_();
+  row.requires_grad_();
+  CHECK_THROWS_WITH(tg::grad(y, {late}), ContainsSubstring("no gradient yet when mul used it"));
+  (y + joined).backward();
+  CHECK(a.grad().item() == 4);
+  CHECK_FALSE(late.grad().defined());
+  CHECK_FALSE(row.grad().defined());
+}
+
+TEST_CASE("parts of a tensor add their gradients, and touch no gradient that is shared") {
+  const Tensor x = tg::zeros({2, 3}).requires_grad_();
+  const Tensor other = tg::zeros({2, 3}).requires_grad_();
+  const Tensor parts = x.slice(1, 0, 2).sum() + (10 * x.slice(1, 1, 3)).sum() +
+                       (100 * x.index_select(1, tg::tensor({2, 2}, tg::int64))).sum();
+  const Tensor whole = (x + other).sum();
+  (parts + whole).backward({.retain_graph = true});
+  (whole + parts).backward();
+  CHECK(x.grad().to_vector() == Values{4, 24, 422, 4, 24, 422});
+  CHECK(other.grad().to_vector() == Values(6, 2));
+}
+
+TEST_CASE("an index that is repeated a million times keeps its gradient's digits") {
+  const Tensor x = tg::zeros({2}).requires_grad_();
+  (0.1 * x.index_select(0, tg::ones({1000000}, tg::int64))).sum().backward();
+  CHECK_THAT(x.grad().at({1}), WithinRel(1e5, 1e-7));
+  CHECK(x.grad().at({0}) == 0);
+}

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <type_traits>
 
 #include "support/catch.hpp"
 #include "support/rules.hpp"
@@ -23,6 +24,14 @@ bool is_near(const Tensor& x, const tg::Braces& expected) {
 }
 
 Tensors slopes(const Tensor& y, const Tensors& xs) { return tg::grad(y.sum(), xs); }
+
+template <class... Arguments>
+constexpr bool drops_with = requires(Tensor x, Arguments... arguments) {
+  F::dropout(x, arguments...);
+  F::alpha_dropout(x, arguments...);
+};
+static_assert(drops_with<double, bool> && drops_with<int> && !drops_with<bool>);
+static_assert(!std::is_constructible_v<tg::nn::Linear, int, int, int>);
 
 }  // namespace
 
@@ -119,6 +128,28 @@ TEST_CASE("tied extremes share the gradient evenly") {
   CHECK(is_near(slopes(tg::maximum(x, 2), {x})[0], {{0.5, 0.5, 0, 0.5}, {0, 0, 1, 1}}));
 }
 
+TEST_CASE("only the extremes get a gradient, even an infinite one, and NaN gives NaN") {
+  const Tensor x = doubles({-1, 0}).requires_grad_();
+  CHECK(slopes(tg::sqrt(x.max()), {x})[0].to_vector() == Vector{0, INFINITY});
+  const Tensor spoiled = doubles({1, NAN}).requires_grad_();
+  CHECK(std::isnan(slopes(spoiled.max(), {spoiled})[0].at({0})));
+}
+
+TEST_CASE("clamp is flat at both bounds, as hardtanh is") {
+  const Tensor x = doubles({-1, 0, 0.5, 1, 2}).requires_grad_();
+  CHECK(is_near(slopes(tg::clamp(x, 0, 1), {x})[0], {0, 0, 1, 0, 0}));
+}
+
+TEST_CASE("prelu's slope is NaN at NaN, whether or not it is recorded") {
+  const Tensor x = doubles({NAN, -1, INFINITY}).requires_grad_();
+  for (const bool recorded : {false, true}) {
+    const Tensor y = F::prelu(x, doubles({0.5})).sum();
+    const Tensor slope = tg::grad(y, {x}, {.create_graph = recorded})[0];
+    CHECK(std::isnan(slope.at({0})));
+    CHECK(is_near(slope.slice(0, 1, 3), {0.5, 1}));
+  }
+}
+
 TEST_CASE("layers and losses reject bad arguments") {
   const Tensor half = tg::full({4}, 0.5);
   CHECK_THROWS_WITH(F::rrelu(half, 0.5, 0.25), StartsWith("rrelu"));
@@ -136,6 +167,7 @@ TEST_CASE("layers and losses reject bad arguments") {
   const Tensor column = half.reshape({4, 1});
   const auto remedy = ContainsSubstring("reshape the target to [4, 1]");
   CHECK_THROWS_WITH(F::mse_loss(column, half), remedy);
+  CHECK_THROWS_WITH(F::mse_loss(tg::ones({4, 3}), half), EndsWith("each element of [4, 3]"));
   CHECK_THROWS_WITH(F::l1_loss(column, half), remedy);
   CHECK_THROWS_WITH(F::huber_loss(column, half), remedy);
   CHECK_THROWS_WITH(F::binary_cross_entropy(column, half), remedy);

@@ -159,6 +159,11 @@ TEST_CASE("bad input names the op and what it got") {
   CHECK_THROWS_WITH(x.index_select(1, tg::tensor({3}, tg::int64)),
                     StartsWith("index_select: index 3"));
   CHECK_THROWS_WITH(tg::matmul(x, x), StartsWith("matmul: cannot multiply [2, 3] by [2, 3]"));
+  CHECK_THROWS_WITH(tg::matmul(tg::ones({2, 1, 1}), tg::ones({3, 1, 1})),
+                    StartsWith("matmul: cannot multiply [2, 1, 1] by [3, 1, 1]"));
+  CHECK_THROWS_WITH(x.unsqueeze(3), EndsWith("shape [2, 3]; use a dim from -3 to 2"));
+  CHECK_THROWS_WITH(tg::stack({x}, -4), EndsWith("shape [2, 3]; use a dim from -3 to 2"));
+  CHECK_THROWS_WITH(tg::randperm(-1), StartsWith("randperm: got the count -1"));
   CHECK_THROWS_WITH(tg::cat({x, tg::ones({2, 2})}, 0), StartsWith("cat: got [2, 3] and [2, 2]"));
   CHECK_THROWS_WITH(Tensor() + x, ContainsSubstring("undefined"));
   CHECK_THROWS_AS(tg::set_num_threads(0), tg::Error);
