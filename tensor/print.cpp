@@ -25,6 +25,7 @@ std::ostream& operator<<(std::ostream& out, const Array& array) {
   rows.precision(out.precision());
   with_type(array.dtype(), [&]<class T>() {
     if (array.rank() == 0) {
+      rows.setf(out.flags(), std::ios::floatfield);
       rows << *array.data<T>();
     } else {
       rows << xtensor_view(array.data<T>(), array.shape(), array.strides());

@@ -142,6 +142,7 @@ TEST_CASE("printing shows rows, shape and dtype, and shortens a large tensor") {
   CHECK(printed(tg::tensor({{1, 2}, {3, 40}}, tg::int64)) ==
         "[[ 1,  2],\n [ 3, 40]]\n(int64 [2, 2])");
   CHECK(printed(tg::tensor(1.5).requires_grad_() * 2) == "3 (float32 [], from mul)");
+  CHECK((std::ostringstream() << std::fixed << tg::tensor(2)).str() == "2.000000 (float32 [])");
   CHECK(printed(tg::zeros({1000, 1000})).size() < 500);
   CHECK_THAT(printed(tg::tensor({1e-9, 1})), ContainsSubstring("e-"));
 }
