@@ -100,9 +100,10 @@ class Tape {
       Mark& mark = top->node().mark;
       const Op& op = *top->node().op;
       const std::span<const Tensor> inputs = op.inputs();
+      const Constants constants{op.constants};
       for (; mark.next_input < inputs.size(); ++mark.next_input) {
         const Tensor& input = inputs[mark.next_input];
-        if (op.is_constant(mark.next_input)) {
+        if (constants.has(mark.next_input)) {
           if (wanted_count_ > 0) require_unwanted(op, input.node().mark);
           continue;
         }
@@ -186,7 +187,7 @@ class Tape {
            " saved has since been written to, in place or by an ", "optimiser step; call ", caller_,
            " before the write, or write to a clone()");
     }
-    Backward pass{.x = op.inputs(), .y = y, .g = g};
+    Backward pass{.x = op.inputs(), .y = y, .g = g, .constants = {op.constants}};
     op.backward(pass);
     if (!detecting_anomalies) return;
     for (std::size_t i = 0; i < pass.x.size(); ++i) {

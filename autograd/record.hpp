@@ -23,14 +23,26 @@ namespace tapegrad {
 // Which values a rule reads. Writing to one of them before backward is an error.
 enum class Saves : std::uint8_t { nothing, first_input, inputs, output, inputs_and_output };
 
+// A bit for each of an op's first inputs that required no gradient when it ran. Asking for one
+// later cannot change that, since other ops that read the input then may have gone unrecorded.
+struct Constants {
+  static constexpr std::size_t capacity = 4;
+  unsigned bits;
+
+  [[nodiscard]] bool has(std::size_t i) const { return i < capacity && (bits >> i & 1) != 0; }
+};
+
 // What a rule is given: the op's inputs x, its output y, and the gradient g that arrived at y.
 struct Backward {
   std::span<const Tensor> x;
   const Tensor& y;
   const Tensor& g;
+  Constants constants;
 
   // Whether anyone is waiting for input i's gradient. A rule runs only if some input is needed.
-  [[nodiscard]] bool needs(std::size_t i) const;
+  [[nodiscard]] bool needs(std::size_t i) const {
+    return !constants.has(i) && x[i].node().mark.needs_gradient(y.node().mark.tape);
+  }
 
   // Adds to input i's gradient. If that input was broadcast, the gradient is summed to its shape.
   void give(std::size_t i, Tensor gradient) const {
@@ -61,7 +73,6 @@ struct Backward {
 // One recorded op: its inputs and its rule.
 struct Op : pool::Pooled {
   static constexpr std::size_t max_inputs = 1 << 24;
-  static constexpr std::size_t flagged_inputs = 4;
 
   Op() = default;
   Op(const Op&) = delete;
@@ -70,12 +81,6 @@ struct Op : pool::Pooled {
 
   virtual void backward(Backward& pass) const = 0;
   [[nodiscard]] std::span<const Tensor> inputs() const { return {first_input, input_count}; }
-
-  // Whether input i required no gradient when the op ran. Asking for one later cannot change that,
-  // since other ops that read the input then may have gone unrecorded.
-  [[nodiscard]] bool is_constant(std::size_t i) const {
-    return i < flagged_inputs && (constants >> i & 1) != 0;
-  }
 
   // Versions only grow, so their sum changes if any saved value is written.
   [[nodiscard]] std::uint32_t sum_of_versions(const Node& output) const {
@@ -91,13 +96,9 @@ struct Op : pool::Pooled {
   const Tensor* first_input = nullptr;
   std::uint32_t input_count : 24 = 0;
   Saves saves : 4 = Saves::nothing;
-  std::uint32_t constants : flagged_inputs = 0;  // a bit for each of the first inputs
+  std::uint32_t constants : Constants::capacity = 0;
   std::uint32_t recorded_versions = 0;
 };
-
-inline bool Backward::needs(std::size_t i) const {
-  return !y.node().op->is_constant(i) && x[i].node().mark.needs_gradient(y.node().mark.tape);
-}
 
 template <class Inputs, class Rule>
 struct OpWithRule final : Op {
@@ -151,7 +152,7 @@ Tensor record(const char* name, Array&& value, const InputList<count>& inputs, S
   };
   if (modes.detecting_anomalies) check_finite(name, "value", output, handles());
 
-  static_assert(count <= Op::flagged_inputs);
+  static_assert(count <= Constants::capacity);
   unsigned constants = 0;
   for (std::size_t i = 0; i < count; ++i)
     constants |= unsigned{!inputs[i].tensor.requires_grad()} << i;
@@ -178,7 +179,7 @@ Tensor record_many(const char* name, Array&& value, const Tensors& inputs, Saves
     unsigned constants = 0;
     for (std::size_t i = 0; i < held.size(); ++i) {
       if (held[i].requires_grad()) continue;
-      if (i < Op::flagged_inputs) {
+      if (i < Constants::capacity) {
         constants |= 1U << i;
       } else {
         held[i] = held[i].detach();  // a handle that nobody can ask a gradient for
