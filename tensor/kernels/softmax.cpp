@@ -58,13 +58,17 @@ struct Group {
     return map_lines(lines.count, function, numbers...);
   }
 
+  template <class Lanes>
+  void put(T* to, const B& values, Lanes lanes) const {
+    if (std::is_same_v<Lanes, AllLanes> && streaming) return stream(to, values);
+    store(to, values, lanes);
+  }
+
   // out = function(at, lanes, numbers...)
   template <class Function, class... Numbers>
   void write(const Function& function, const Numbers&... numbers) const {
     const auto work = [&](int64_t at, auto lanes, auto... batches) {
-      const B result = function(at, lanes, batches...);
-      if (std::is_same_v<decltype(lanes), AllLanes> && streaming) return stream(out + at, result);
-      store(out + at, result, lanes);
+      put(out + at, function(at, lanes, batches...), lanes);
     };
     lines.each(work, numbers...);
   }
@@ -89,7 +93,7 @@ struct Group {
     };
     const auto exponential = [&](int64_t at, auto lanes, B peak) {
       const B term = exp_from(peak, read(at, lanes));
-      if (kept != nullptr) store(kept + at, term, lanes);
+      if (kept != nullptr) group.put(kept + at, term, lanes);
       return term;
     };
     Spread spread;
