@@ -72,10 +72,10 @@ Tensor Tensor::clone() const {
                 [](Backward& pass) { pass.give(0, pass.g); });
 }
 
-Tensor Tensor::to(DType wanted) const {
-  if (wanted == dtype()) return *this;
-  if (wanted == int64) return Tensor(converted(array(), wanted));
-  return record("to", converted(array(), wanted), {*this}, Saves::nothing,
+Tensor Tensor::to(DType dtype) const {
+  if (dtype == this->dtype()) return *this;
+  if (dtype == int64) return Tensor(converted(array(), dtype));
+  return record("to", converted(array(), dtype), {*this}, Saves::nothing,
                 [](Backward& pass) { pass.give(0, pass.g.to(pass.x[0].dtype())); });
 }
 
