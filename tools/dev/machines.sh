@@ -20,7 +20,9 @@ machine_serial() { test_core build-serial -DTAPEGRAD_OPENMP=OFF; }
 # The current xtensor, xsimd and Catch2.
 machine_conda() {
   conda_environment build-conda/packages xtensor xsimd catch2
-  test_core build-conda -DCMAKE_PREFIX_PATH="$PWD/build-conda/packages"
+  # conda-forge's Catch2 needs the newer C++ runtime that comes with it.
+  test_core build-conda -DCMAKE_PREFIX_PATH="$PWD/build-conda/packages" \
+    -DCMAKE_CXX_STANDARD_LIBRARIES="$PWD/build-conda/packages/lib/libstdc++.so.6"
 }
 
 # The ordinary build, on a CPU without AVX and on one with AVX2 but no AVX-512.
