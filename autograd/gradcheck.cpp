@@ -42,6 +42,7 @@ GradcheckReport check_gradient(
     const std::vector<double>& x) {
   using checker::Vector;
   const auto backward = [&](const Vector& at, const Vector& upstream) {
+    f(at);  // df may read what f has saved, as a layer's backward does
     Vector gradient = df(at);
     if (gradient.size() != x.size()) {
       fail("check_gradient", "x has ", x.size(), " elements but df returned ", gradient.size(),

@@ -39,7 +39,8 @@ std::string diagnose(const Problem& problem, Rule& rule, const std::vector<Compa
   };
   const Vector total = rule.gradient({0, outputs});
   const auto copies = static_cast<double>(outputs) / static_cast<double>(inputs.size());
-  const bool is_broadcast = outputs > inputs.size() && outputs % inputs.size() == 0;
+  const bool is_broadcast =
+      problem.outputs.size() == 1 && outputs > inputs.size() && outputs % inputs.size() == 0;
 
   if (std::all_of(&total[inputs.begin], total.data() + inputs.end,
                   [](double g) { return g == 0; })) {
@@ -65,7 +66,8 @@ std::string diagnose(const Problem& problem, Rule& rule, const std::vector<Compa
   if ((wrong.size() > 1 || inputs.size() == 1) && std::isnormal(factor) && is_scaled_by(factor)) {
     std::ostringstream text;
     text.imbue(std::locale::classic());
-    text << "constant factor; the rule gives " << std::setprecision(8) << factor
+    const int digits = std::abs(factor - 1) < 1e-5 ? 12 : 8;  // or it would read "1 times"
+    text << "constant factor; the rule gives " << std::setprecision(digits) << factor
          << " times the slope";
     return text.str();
   }

@@ -40,7 +40,7 @@ std::string GradcheckReport::to_string() const {
     out << "\n  entries that agree but are smaller than their bound: " << below_bound;
   }
   if (verdict == Verdict::inconclusive && in_float32) {
-    out << "\n  float64 would be sharper: pass any float32 tensors that the function captures as "
+    out << "\n  float64 would be sharper: compute in double, and pass captured float32 tensors as "
            "inputs";
   }
   for (const std::string& name : unchecked) {

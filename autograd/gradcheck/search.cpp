@@ -3,6 +3,7 @@
 // random weights, tests all their entries at once. A block in doubt is halved, down to one entry.
 #include <tapegrad/autograd/gradcheck/diagnosis.hpp>
 #include <tapegrad/autograd/gradcheck/direction.hpp>
+#include <tapegrad/autograd/gradcheck/stairs.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -149,6 +150,14 @@ class Search {
     if (slope.steepest == 0 && slope.step > direction.ladder.position && problem_.x[input] != 0) {
       slope.bound += 30 * line.rounding(0, 0) / direction.ladder.position;
     }
+    // Wide steps can take the whole shape of a function for noise, and so see too little slope.
+    if (!slope.allows(claim) && slope.steepest < std::abs(claim) / 2) {
+      const std::optional<Slope> narrow = narrow_slope(line, noise);
+      if (narrow && narrow->step < slope.step && narrow->allows(claim)) slope = *narrow;
+    }
+    if (!slope.allows(claim)) {
+      slope.bound += hidden_by_absorption(line, std::abs(claim - slope.value));
+    }
     return {output, input, claim, slope};
   }
 
@@ -211,7 +220,10 @@ class Search {
     const double bound = std::max(loosest_block_, loosest_ ? loosest_->slope.bound : 0);
     report.relative_bound = bound == 0 ? 0 : bound / largest_;
     if (bound <= problem_.precision.passing * largest_) return report;
-    return conclude(Verdict::inconclusive, reason_for(*loosest_), *loosest_);
+    const char* no_slope =
+        "no slope stands out of the rounding noise, as at a minimum or in a tail";
+    return conclude(Verdict::inconclusive, largest_ == 0 ? no_slope : reason_for(*loosest_),
+                    *loosest_);
   }
 
   const Problem& problem_;

@@ -144,6 +144,17 @@ std::optional<Slope> quick_slope(Line& line, double claim, double largest) {
   return slope_from(line, best, Form::smooth);
 }
 
+std::optional<Slope> narrow_slope(Line& line, double noise) {
+  Fit best;
+  for (int rung = lowest_window; rung <= line.ladder.top; ++rung) {
+    const Fit fit = line.fit(Side::both, rung, noise);
+    if (!fit.exists() || fit.residual > 10 * std::max(noise, fit.rounding)) break;
+    if (fit.bound < best.bound) best = fit;
+  }
+  if (!best.exists()) return std::nullopt;
+  return slope_from(line, best, Form::smooth);
+}
+
 Slope careful_slope(Line& line, double claim, double noise) {
   for (int attempt = 0;; ++attempt) {
     const Climb both = climb(line, Side::both, noise);

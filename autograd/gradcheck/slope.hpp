@@ -26,6 +26,9 @@ struct Slope {
 /// entries the bound need only be small beside `largest`, the largest slope; for one entry, pass 0.
 std::optional<Slope> quick_slope(Line& line, double claim, double largest);
 
+/// The best estimate from the windows that a polynomial explains down to the `noise`.
+std::optional<Slope> narrow_slope(Line& line, double noise);
+
 /// The best estimate from the whole ladder. A claim cannot move it, but one that it does not allow
 /// sets off a search for hidden rounding. The noise in a sample is at least `noise`.
 Slope careful_slope(Line& line, double claim, double noise = 0);

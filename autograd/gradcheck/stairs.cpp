@@ -63,6 +63,23 @@ std::optional<Stairs> find_stairs(Line& line, double visible, double hidden, dou
   return std::nullopt;
 }
 
+double hidden_by_absorption(const Line& line, double missing) {
+  const double epsilon = line.precision.epsilon;
+  if (line.magnitude > 1e4 * epsilon || missing > 1e3 * epsilon) return 0;
+  const double scale = std::max(line.ladder.position, 1.0);
+  for (double distance = scale / 50; distance < 2 * scale; distance *= 1.1) {
+    for (const double step : {distance, -distance}) {
+      // The stair is as high as the rounding of numbers near 1, and far above that of f itself.
+      const double own_rounding = epsilon * scale * (line.magnitude + std::abs(line.change(step)));
+      const double least = std::max({missing * distance / 100, epsilon / 1e3, 1e3 * own_rounding});
+      if (!(least < 1e3 * epsilon)) continue;
+      const std::optional<Stairs> jump = find_jump(line, 0, step, least);
+      if (jump && jump->height < 1e3 * epsilon) return 100 * jump->height / distance;
+    }
+  }
+  return 0;
+}
+
 double hidden_by_saturation(Line& line, int rung, double claim) {
   const double scale = std::max({line.magnitude, line.ladder.position, 1.0});
   // With no move in sight, all that is known is that the terms of f may be as large as x, or 1.

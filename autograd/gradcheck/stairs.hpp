@@ -19,4 +19,8 @@ std::optional<Stairs> find_stairs(Line& line, double visible, double hidden, dou
 /// x = 19, but its slope is not; the flat side of relu hides nothing.
 double hidden_by_saturation(Line& line, int rung, double claim);
 
+/// The slope that a tiny forward may have lost by adding a term to 1 and taking the 1 away again,
+/// as in the tail of 1 + erf(x). It is 0 unless stairs further on can explain the `missing` slope.
+double hidden_by_absorption(const Line& line, double missing);
+
 }  // namespace tapegrad::checker

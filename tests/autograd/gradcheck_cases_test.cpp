@@ -227,6 +227,31 @@ TEST_CASE("gradcheck finds a small entry that is wrong among large ones") {
   }
 }
 
+TEST_CASE("gradcheck allows for a term that rounding swallows in a tail") {
+  using T = const Tensor&;
+  const auto plain_gelu = [](T x) { return 0.5 * x * (1 + tg::erf(x / std::sqrt(2.0))); };
+  const auto plain_mish = [](T x) { return x * tg::tanh(tg::log(1 + tg::exp(x))); };
+  const auto two_tails = [](T x) { return tg::log(F::sigmoid(x)) + 3 * tg::exp(-x); };
+  CHECK(check(plain_gelu, doubles({-9, -7, 1}), 3));
+  CHECK(check(plain_mish, doubles({-50, -30, 1}), 3));
+  CHECK(check(two_tails, doubles({1, 38, 45})));
+  // An exact forward has no such excuse.
+  const auto no_tail = [](T x, T g) { return g * slope_of(gelu, x) * (x > -8); };
+  CHECK(check(with_rule(gelu, no_tail), doubles({-9, -7, 1})).verdict == Verdict::fail);
+}
+
+TEST_CASE("gradcheck does not take a narrow function far from 0 for noise") {
+  const Tensor gain = tg::ones({1});  // captured, so the check stays in float32
+  const auto layer_norm = [&](const Tensor& x) {
+    const Tensor centred = x - x.mean(1, true);
+    return gain * centred / tg::sqrt((centred * centred).mean(1, true) + 1e-5);
+  };
+  tg::manual_seed(1);
+  const auto report = check(layer_norm, (1e4 + tg::randn({8, 4}, tg::float64)).to(tg::float32));
+  INFO(report);
+  CHECK(report.verdict != Verdict::fail);
+}
+
 TEST_CASE("gradcheck fails the NaN that an untaken branch leaks") {
   const auto report =
       check([](const Tensor& x) { return tg::where(x > 0, tg::sqrt(x), 0); }, five_points());
@@ -281,6 +306,8 @@ TEST_CASE("gradcheck is inconclusive, and says why, where the forward cannot tel
       "noise", [](T x) { return 1e6 * (1 - tg::tanh(x)); }, doubles({18, 20, 25}));
   says(
       "noise", [](T x) { return F::softmax(x, 0).sum(); }, five_points());
+  says(
+      "minimum", [](T x) { return x * x; }, doubles({0}));
   says("noise", sine, 1e17 * five_points());
   says(
       "not finite", [](T x) { return tg::log(x); }, tg::linspace(-1, 2, 999, tg::float64));

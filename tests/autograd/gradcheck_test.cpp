@@ -248,3 +248,32 @@ TEST_CASE("check_gradient takes plain functions") {
   CHECK(tg::check_gradient(strict_log, strict_slope, {1.0001}));
   CHECK_THROWS_AS(tg::check_gradient(strict_log, strict_slope, {0.0}), std::domain_error);
 }
+
+TEST_CASE("check_gradient calls df only where it has just called f") {
+  double last = NAN;
+  const auto f = [&](std::span<const double> p) { return last = p[0], std::exp(p[0]); };
+  const auto wrong_df = [&](std::span<const double> p) {
+    CHECK(p[0] == last);
+    return std::vector{2 * std::exp(last)};
+  };
+  CHECK(tg::check_gradient(f, wrong_df, {0.5}).verdict == Verdict::fail);
+}
+
+TEST_CASE("the several gradients of a higher order are not taken for a broadcast") {
+  using T = const Tensor&;
+  const auto cosine =
+      with_rule([](T x) { return tg::cos(x); }, [](T x, T g) { return -g * tg::sin(x.detach()); });
+  const auto sine =
+      with_rule([](T x) { return tg::sin(x); }, [&](T x, T g) { return g * cosine(x); });
+  const auto report = check(sine, five_points(), 3);
+  CHECK(report.verdict == Verdict::fail);
+  CHECK(report.order == 3);
+  CHECK_THAT(report.likely_mistake, !ContainsSubstring("broadcast"));
+}
+
+TEST_CASE("a constant factor near 1 is printed with enough digits") {
+  CHECK_THAT(mistake_in(
+                 cube, [](const Tensor& x, const Tensor& g) { return 3 * (1 + 3e-8) * x * x * g; },
+                 five_points()),
+             ContainsSubstring("1.00000003 times"));
+}
