@@ -37,6 +37,10 @@ TEST_CASE("numbers are read as people write them") {
                                 {"(2.5)", -2.5, '.'},
                                 {"2.5-", -2.5, '.'},
                                 {"-$1,200.00", -1200, '.', "$"},
+                                {"$(7.73)", -7.73, '.', "$"},
+                                {"CHF 21.95", 21.95, '.', "CHF"},
+                                {"2.125D+01", 21.25, '.'},
+                                {"\uff11\uff12\uff0e\uff15", 12.5, '.'},
                                 {"45%", 45, 0, "%"},
                                 {"12,5 kg", 12.5, ',', "kg"},
                                 {"3 \u20ac", 3, 0, "\u20ac"}};
@@ -71,6 +75,7 @@ TEST_CASE("formulas stay text in output, and numbers stay numbers") {
   CHECK(csv_cell("=1+1") == "'=1+1");
   CHECK(csv_cell("@SUM(A1)") == "'@SUM(A1)");
   CHECK(csv_cell("-2+3") == "'-2+3");
+  CHECK(csv_cell("-1D+3") == "'-1D+3");
   CHECK(csv_cell("+cmd") == "'+cmd");
   CHECK(csv_cell("\uff1d1+1") == "'\uff1d1+1");
   CHECK(csv_cell("\t=1") == "\"'\t=1\"");

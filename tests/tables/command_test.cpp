@@ -132,3 +132,15 @@ TEST_CASE("predict prints nothing from a faulty table, and reports a full disk")
 TEST_CASE("--version prints the version") {
   CHECK(run(Scratch(), "--version").out == "tapegrad " TAPEGRAD_VERSION "\n");
 }
+
+TEST_CASE("no table is overwritten, be it standard input or another file") {
+  const Scratch scratch;
+  const std::string table = "a,y\n1,1.5\n2,2.5\n";
+  write(scratch, "data", table);
+  write(scratch, "new.CSV", table);
+  CHECK(run(scratch, "train - --target y --out data <data").status == 1);
+  CHECK(run(scratch, "train data --target y --out new.CSV").status == 1);
+  CHECK(scratch.contents("data") == table);
+  CHECK(scratch.contents("new.CSV") == table);
+  CHECK(run(scratch, "train - --target y --out model", "cat data | ").status == 0);
+}

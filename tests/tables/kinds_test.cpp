@@ -118,3 +118,38 @@ TEST_CASE("whole numbers are classes if they are few") {
   CHECK_THROWS_WITH(target_of([](int i) { return "n" + to_string(i); }),
                     ContainsSubstring("differs in most rows"));
 }
+
+TEST_CASE("measurements are not taken for identifiers or dates") {
+  const auto row = [](int i) {
+    return std::to_string(i) + ',' + std::to_string(200'000'000 + i * 7'000'001) + ',' +
+           std::to_string(i * 977) + (i % 2 == 0 ? ",Marketing 1," : ",Deck 2,") + "0.5";
+  };
+  CHECK(table_from(lines("temperature,revenue,Reynolds number,team,y", 40, row)).inputs.size() ==
+        4);
+  CHECK(table_from(lines("patient,holder,sales no,team,y", 40, row)).inputs.size() == 1);
+}
+
+TEST_CASE("a target's name and spread tell classes from amounts") {
+  const auto is_classes = [](const std::string& name, int values, int step) {
+    const auto row = [&](int i) { return "0.5," + std::to_string(i % values * step); };
+    const auto table = table_from(lines("a," + name, 200, row), {.target = name});
+    CHECK_THAT(joined(table.notes), ContainsSubstring("--task overrides"));
+    return table.target.is_categorical();
+  };
+  CHECK(is_classes("y", 10, 1));
+  CHECK(is_classes("y", 3, 200));
+  CHECK(is_classes("class", 26, 1));
+  CHECK(is_classes("error_code", 10, 500));
+  CHECK_FALSE(is_classes("y", 26, 1));
+  CHECK_FALSE(is_classes("y", 10, 500));
+  CHECK_FALSE(is_classes("defect_count", 10, 1));
+}
+
+TEST_CASE("notes name the cells that may or may not mean 'no value'") {
+  const auto notes_on = [](const std::string& text) { return joined(table_from(text).notes); };
+  CHECK_THAT(notes_on("a,y\n1.5,1.5\n-9999,2\n-9999,3\n"),
+             ContainsSubstring("'a': -9999 lies far"));
+  CHECK_THAT(notes_on("a,y\n1.5,1.5\n2,999\n"), ContainsSubstring("'y': 999 lies far"));
+  CHECK_THAT(notes_on("a,y\n499,1.5\n999,2\n"), !ContainsSubstring("lies far"));
+  CHECK_THAT(notes_on("a,y\n1,EU\n2,NA\n3,AS\n"), ContainsSubstring("on line 3 ('NA')"));
+}

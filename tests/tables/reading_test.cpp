@@ -140,6 +140,7 @@ TEST_CASE("faults are reported with line and column") {
   CHECK_THAT(error_from("a,y\n1.5 kg,1\n2 kg,2\n300 g,3\n"),
              ContainsSubstring("'300 g' is not a number in 'kg'"));
   CHECK_THAT(error_from(""), ContainsSubstring("empty"));
+  CHECK_THAT(error_from("1,red\n2,red\n"), ContainsSubstring("the columns are '1', 'red'"));
   CHECK_THAT(error_from("a,y\n"), ContainsSubstring("no row"));
   CHECK(values_of(table_from("a,y\n5\" nail,1.5\n\"x\ny\",2\n")) == "5\" nail x\ny | 1.5 2");
 }
@@ -185,4 +186,33 @@ TEST_CASE("limits are refused by name") {
   }
   const auto row = [](int i) { return "kind " + std::to_string(i % 1001) + ",1.5"; };
   CHECK_THAT(error_from(lines("a,y", 6000, row)), ContainsSubstring("limit of 1000 categories"));
+}
+
+TEST_CASE("a class that is spelled like the target's name does not make its row the header") {
+  const auto row = [](int i) {
+    return std::string(i % 3 == 0 ? "red," : "blue,") + (i % 2 == 0 ? "n" : "y");
+  };
+  for (const char* title : {"", "Report,\n", "Report,May\n"}) {
+    CHECK(table_from(title + lines("2020,y", 12, row)).target.cells.size() == 12);
+  }
+  CHECK_THAT(error_from(lines("colour,answer", 12, row)),
+             ContainsSubstring("no column is named 'y'"));
+}
+
+TEST_CASE("files joined end to end are one table") {
+  const Table table = table_from("size,y\n1,a\n2,b\nsize,y\n3,a\n");
+  CHECK(values_of(table) == "1 2 3 | a b a");
+  CHECK_THAT(joined(table.notes), ContainsSubstring("1 repeat of the header"));
+  CHECK(values_of(table_from("x,y\nz,n\nx,y\n")) == "z x | n y");
+}
+
+TEST_CASE("a row of totals is known by its sum") {
+  const auto row = [](int i) { return "1.5," + std::to_string(i) + ".5"; };
+  CHECK_THAT(error_from(lines("a,y", 10, row) + "15,50\n"),
+             ContainsSubstring("line 12, column 2 ('y'): this is the sum"));
+  CHECK_THAT(error_from(lines("a,y\n,50", 10, row)),
+             ContainsSubstring("line 2, column 2 ('y'): this is the sum"));
+  CHECK_NOTHROW(table_from(lines("a,y", 10, row) + "15,51\n"));
+  CHECK_NOTHROW(
+      table_from(lines("a,y", 20, [](int i) { return "1.5," + std::to_string(1 << i); })));
 }

@@ -36,6 +36,10 @@ void check_output(const std::string& path, const std::string& other_file) {
     fail(printable(path), "writing here would overwrite ", printable(other_file),
          "; choose another name");
   }
+  const std::string ending = tools::folded(printable(full.extension().string()));
+  if (fs::exists(full) && (ending == ".csv" || ending == ".tsv" || ending == ".xlsx")) {
+    fail(printable(path), "writing here would overwrite a table; choose another name");
+  }
   if (!fs::exists(full) && access(full.parent_path().c_str(), W_OK) != 0) {
     fail(printable(path), "its folder does not exist, or cannot be written to");
   }
@@ -85,9 +89,10 @@ void print_scores(const tools::Trained& trained, bool has_validation) {
 }  // namespace
 
 void Train::run() const {
-  check_output(out, data);
+  const std::string source = data == "-" ? "/dev/stdin" : data;
+  check_output(out, source);
   if (!plot.empty()) {
-    check_output(plot, data);
+    check_output(plot, source);
     check_output(plot, out);
   }
   manual_seed(seed);

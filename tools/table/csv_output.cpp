@@ -12,6 +12,7 @@ bool could_run(std::string_view text) {
   // Spreadsheets skip spaces, and take full-width signs for the usual ones.
   const std::string plain = normalized(text);
   if (plain.find_first_of("=+-@") != 0) return false;
+  if (plain.find('D') != std::string::npos) return true;  // To them, -1D+3 is no number.
   const std::optional<Number> number = scan_number(text);
   return !number || !(number->unit.empty() || number->unit == "%");
 }

@@ -3,6 +3,7 @@
 #include <tapegrad/tools/table/kinds.hpp>
 #include <tapegrad/tools/table/names.hpp>
 #include <tapegrad/tools/table/number.hpp>
+#include <tapegrad/tools/table/options.hpp>
 #include <tapegrad/tools/table/text.hpp>
 
 #include <algorithm>
@@ -16,7 +17,8 @@ namespace {
 bool is_date(const std::string& cell) {
   if (cell.size() > 60 || std::ranges::none_of(cell, is_digit)) return false;
   static const std::string month =
-      "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\\.?";
+      "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+      "(r?uary?|vier|ch|s|zo|il|e|i|y|io|ust|t|t?embre|t?ember|ober|obre)?\\.?";
   static const std::regex date(
       R"(\d{4}([-/.])\d\d?\1\d\d?(\D.*)?)"                  // 2024-01-31, and any time
       R"(|\d\d?([-/.]) ?\d\d?\3 ?(\d\d|\d{4})(\D.*)?)"      // 31.01.2024, 1/31/24
@@ -63,9 +65,28 @@ bool is_named_as_serial(std::string_view name) {
 
 /// Whether the name is that of something which is often measured in even steps.
 bool is_named_as_measure(std::string_view name) {
+  return has_word(name, {"x",    "t",     "time",  "second",  "minute",   "hour",     "day",
+                         "week", "month", "year",  "seconds", "minutes",  "hours",    "days",
+                         "step", "age",   "angle", "depth",   "distance", "reynolds", "mach"});
+}
+
+/// Whether the name is that of a sum of money, a count or a physical quantity, or holds a unit.
+bool is_named_as_amount(std::string_view name) {
   return has_word(
-      name, {"x", "t", "time", "second", "minute", "hour", "day", "week", "month", "year",
-             "seconds", "minutes", "hours", "days", "step", "age", "angle", "depth", "distance"});
+      name, {"price",   "cost",     "revenue", "sales",      "salary",   "income",      "amount",
+             "count",   "quantity", "qty",     "population", "bytes",    "temperature", "temp",
+             "voltage", "current",  "power",   "frequency",  "freq",     "wavelength",  "pressure",
+             "speed",   "force",    "torque",  "mass",       "weight",   "length",      "width",
+             "height",  "area",     "volume",  "dose",       "duration", "cycles",      "hz",
+             "rpm",     "mm",       "cm",      "km",         "nm",       "kg",          "ms",
+             "mv",      "usd",      "eur",     "%"});
+}
+
+/// Whether the name ends as "fault_type" does.
+bool is_named_as_class(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  return !words.empty() && has_word(words.back(), {"class", "label", "category", "type", "species",
+                                                   "status", "code", "id"});
 }
 
 }  // namespace
@@ -100,10 +121,17 @@ Kind kind_of_input(const Survey& survey, std::string_view name) {
   return is_named_as_code(name) || (kind == Kind::numbers && survey.padded) ? Kind::codes : kind;
 }
 
-bool holds_classes(const Survey& survey, char mark) {
-  const std::size_t values = survey.values.size();
-  return survey.reading(mark).whole && survey.usual_unit().empty() && values <= few_values &&
-         (values <= 2 || 4 * values <= survey.numbers);
+bool holds_classes(const Survey& survey, char mark, std::string_view name) {
+  const Reading& reading = survey.reading(mark);
+  if (!reading.whole || !survey.usual_unit().empty()) return false;
+  const std::size_t values = survey.values.size();  // Counted only to just past few_values.
+  if (values <= 2) return true;
+  const bool repeat = values <= few_values && 4 * values <= survey.numbers;
+  const double span = reading.high - reading.low + 1;
+  if (is_named_as_class(name)) {
+    return repeat || (span <= max_categories && 4 * span <= static_cast<double>(survey.numbers));
+  }
+  return repeat && !is_named_as_amount(name) && (values <= 5 || span <= 100);
 }
 
 bool is_mostly_unique(std::size_t distinct, std::size_t filled) {
@@ -123,6 +151,7 @@ bool numbers_the_rows(const Column& column) {
   const auto is_absent = [](float cell) { return !(cell >= 0); };
   if (std::ranges::any_of(column.cells, is_absent) || is_named_as_measure(column.name))
     return false;
+  if (is_named_as_amount(column.name) && !is_named_as_serial(column.name)) return false;
   const double low = column.origin;
   const double high = column.value_of(std::ranges::max(column.cells));
   const bool are_years = low >= 1800 && high <= 2200;
@@ -153,6 +182,36 @@ bool holds_numbered_dates(const Column& column) {
   if (has_word(column.name, {"date", "datum", "datetime"})) return column.origin >= 20'000;
   return has_word(column.name, {"time", "timestamp", "ts", "at", "created", "updated"}) &&
          column.origin >= 5e8;
+}
+
+bool sums_the_others(const Column& column, std::size_t row) {
+  double sum = 0;
+  double largest = 0;
+  for (std::size_t other = 0; other < column.cells.size(); ++other) {
+    if (other == row) continue;
+    sum += column[other];
+    largest = std::max(largest, std::abs(column[other]));
+  }
+  // Each of 1, 2, 4, 8, ... nearly sums those before it, but is only twice the largest.
+  return column.cells.size() >= 8 && std::abs(sum) > 3 * largest &&
+         std::abs(column[row] - sum) <= 1e-4 * std::abs(sum);
+}
+
+std::optional<double> stand_in_for_missing(const Column& column) {
+  double largest = 0;
+  double next = 0;  // The largest size among the other values.
+  for (const float cell : column.cells) {
+    const double value = column.value_of(cell);
+    if (std::isnan(value) || value == largest) continue;
+    next = std::max(next, std::min(std::abs(value), std::abs(largest)));
+    if (std::abs(value) > std::abs(largest)) largest = value;
+  }
+  for (const double nines : {99.0, 999.0, 9999.0, 99999.0, 999999.0}) {
+    if (std::abs(std::abs(largest) - nines) < 1e-7 * nines && nines > 5 * next) {
+      return std::copysign(nines, largest);
+    }
+  }
+  return std::nullopt;
 }
 
 bool is_total(std::string_view cell) {

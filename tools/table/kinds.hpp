@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace tapegrad::tools {
@@ -20,7 +21,7 @@ Kind kind_of_cells(const Survey& survey);
 Kind kind_of_input(const Survey& survey, std::string_view name);
 
 /// Whether a number column's values are classes, such as ten digits, and not amounts.
-bool holds_classes(const Survey& survey, char mark);
+bool holds_classes(const Survey& survey, char mark, std::string_view name);
 
 /// Whether nearly each of `filled` cells of text has a value of its own, as names and remarks do.
 bool is_mostly_unique(std::size_t distinct, std::size_t filled);
@@ -36,6 +37,12 @@ bool numbers_the_rows(const Column& column);
 
 /// Whether a number column holds dates: 20240131, or serial numbers under a name that says so.
 bool holds_numbered_dates(const Column& column);
+
+/// Whether the amount in `row` is the sum of all the others, as in a row of totals.
+bool sums_the_others(const Column& column, std::size_t row);
+
+/// A value such as -999 that lies far from the rest, as loggers write when they have no reading.
+std::optional<double> stand_in_for_missing(const Column& column);
 
 /// Whether `cell` is a word that starts a row of totals.
 bool is_total(std::string_view cell);

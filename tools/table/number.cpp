@@ -67,6 +67,11 @@ std::string_view take_groups(std::string_view& text, std::string& whole) {
   return mark;
 }
 
+/// Whether `text` starts as the end of 1.5D+03 does.
+bool has_fortran_exponent(std::string_view text) {
+  return text.starts_with("D+") || text.starts_with("D-");
+}
+
 /// Takes the digits, marks and exponent at the start of `text`.
 std::optional<Number> take_magnitude(std::string_view& text) {
   Number number;
@@ -78,7 +83,8 @@ std::optional<Number> take_magnitude(std::string_view& text) {
   if (const std::string_view mark = take(text, {".", ","}); !mark.empty()) {
     const std::string_view fraction = take_digits(text);
     if (mark == thousands || (mark == "," && fraction.empty())) return std::nullopt;
-    const bool has_exponent = text.starts_with('e') || text.starts_with('E');
+    const bool has_exponent =
+        text.starts_with('e') || text.starts_with('E') || has_fortran_exponent(text);
     const bool doubtful = !number.grouped && !has_exponent && is_doubtful(spelling, fraction);
     (doubtful ? number.doubtful : number.decimal) = mark[0];
     spelling.append(".").append(fraction);
@@ -86,6 +92,7 @@ std::optional<Number> take_magnitude(std::string_view& text) {
 
   const std::size_t before_exponent = spelling.size();
   spelling += text;
+  if (has_fortran_exponent(text)) spelling[before_exponent] = 'E';
   const char* end = spelling.data() + spelling.size();
   const auto [stop, error] = std::from_chars(spelling.data(), end, number.value);
   const auto used = static_cast<std::size_t>(stop - spelling.data());
@@ -101,16 +108,26 @@ bool is_unit(std::string_view text) {
          text.size() <= longest_unit && std::ranges::none_of(text, is_digit);
 }
 
+/// Removes the brackets that accounts put around a negative number.
+bool take_brackets(std::string_view& text) {
+  if (!text.starts_with('(') || !text.ends_with(')')) return false;
+  text = text.substr(1, text.size() - 2);
+  return true;
+}
+
+std::string_view take_currency(std::string_view& text) {
+  return take(text, {"$", "\u20ac", "\u00a3", "\u00a5", "\uffe5", "\u20b9", "\u20a9", "\u20ba",
+                     "R$", "US$", "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD"});
+}
+
 /// Any form: brackets or a sign, a currency, the magnitude, then a minus or a unit.
 std::optional<Number> scan_any(std::string_view cell) {
-  const bool in_brackets = cell.starts_with('(') && cell.ends_with(')');
-  if (in_brackets) cell = cell.substr(1, cell.size() - 2);
-  bool negative = in_brackets || take_minus(cell);
+  bool negative = take_brackets(cell) || take_minus(cell);
   if (!negative) take(cell, {"+"});
-  const std::string_view currency = take(cell, {"$", "\u20ac", "\u00a3", "\u00a5", "\u20b9", "R$"});
+  const std::string_view currency = take_currency(cell);
   if (!currency.empty()) {
     cell = trimmed(cell);
-    negative = negative || take_minus(cell);
+    negative = negative || take_brackets(cell) || take_minus(cell);
   }
 
   std::optional<Number> number = take_magnitude(cell);
@@ -121,6 +138,14 @@ std::optional<Number> scan_any(std::string_view cell) {
   number->unit = currency.empty() ? cell : currency;
   if (negative) number->value = -number->value;
   return number;
+}
+
+/// A number with no unit in the full-width digits of East Asian keyboards.
+std::optional<Number> scan_full_width(std::string_view cell) {
+  if (!is_text(cell)) return std::nullopt;
+  const std::string plain = normalized(cell);
+  const std::optional<Number> number = scan_any(plain);
+  return number && number->unit.empty() ? number : std::nullopt;
 }
 
 bool is_among(std::string_view cell, std::initializer_list<std::string_view> words) {
@@ -135,6 +160,7 @@ double Number::value_with(char mark) const {
 
 std::optional<Number> scan_number(std::string_view cell) {
   if (cell.empty() || cell.size() > longest_number) return std::nullopt;
+  if (cell.starts_with("\xEF\xBC")) return scan_full_width(cell);  // U+FF00 to U+FF3F
   // Most cells are in the C form already.
   Number number;
   const char* end = cell.data() + cell.size();

@@ -1,4 +1,5 @@
 // A file as named columns and rows of equal width.
+#include <tapegrad/tools/table/number.hpp>
 #include <tapegrad/tools/table/sheet.hpp>
 #include <tapegrad/tools/table/text.hpp>
 
@@ -18,12 +19,17 @@ Sheet::Sheet(const std::string& path, const std::vector<std::string>& wanted, Re
 
 void Sheet::for_each_row(const std::function<void(const Record&)>& visit) {
   empty_rows_ = 0;
+  repeated_headers_ = 0;
   std::size_t first_width = 0;
   Record row;
   for_each_record(file_, header_.separator, [&](const Record& record) {
     if (record.line <= header_.line) return true;
     if (record.is_blank()) {
       if (!record.cells.empty()) ++empty_rows_;
+      return true;
+    }
+    if (repeats_header(record)) {
+      ++repeated_headers_;
       return true;
     }
     if (first_width == 0) first_width = record.cells.size();
@@ -36,6 +42,15 @@ void Sheet::for_each_row(const std::function<void(const Record&)>& visit) {
     visit(row);
     return true;
   });
+}
+
+// Files that were joined end to end have one. Under names such as 0, 1, 2 or x, y it could be data.
+bool Sheet::repeats_header(const Record& record) const {
+  const auto is_word = [](const std::string& name) {
+    return name.size() > 1 && !scan_number(name);
+  };
+  return record.cells.size() > 1 && std::ranges::equal(record.cells, header_.names) &&
+         std::ranges::any_of(header_.names, is_word);
 }
 
 // Some programs end the header, or every row, with spare separators. Any other difference in width
@@ -66,6 +81,9 @@ Notes Sheet::notes() const {
   }
   if (empty_rows_ > 0)
     notes.push_back("skipped " + counted(empty_rows_, "row") + " of empty cells");
+  if (repeated_headers_ > 0) {
+    notes.push_back("skipped " + counted(repeated_headers_, "repeat") + " of the header");
+  }
   return notes;
 }
 

@@ -46,6 +46,7 @@ class Sheet {
   }
 
  private:
+  bool repeats_header(const Record& record) const;
   void check_width(const Record& record, std::size_t first_width) const;
 
   TextFile file_;
@@ -53,6 +54,7 @@ class Sheet {
   Header header_;
   Names columns_;
   std::size_t empty_rows_ = 0;
+  std::size_t repeated_headers_ = 0;
 };
 
 }  // namespace tapegrad::tools

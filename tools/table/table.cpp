@@ -175,7 +175,8 @@ class TableReader {
 
   void load_columns() {
     const bool target_is_number = target_.kind == Kind::numbers;
-    if (target_is_number && !target_.forced && holds_classes(target_.survey, target_.mark)) {
+    if (target_is_number && !target_.forced &&
+        holds_classes(target_.survey, target_.mark, target_.column.name)) {
       target_.kind = Kind::text;
     }
     std::vector<Draft*> drafts = all_drafts();
@@ -192,13 +193,17 @@ class TableReader {
         return no_target.add(row.line, target);
       }
       for (Draft* draft : drafts) load_cell(*draft, row);
+      if (first_line_ == 0) first_line_ = row.line;
+      last_line_ = row.line;
     });
 
     const Notes skipped = sheet_.notes();
     table_.notes.insert(table_.notes.begin(), skipped.begin(), skipped.end());
     if (no_target) {
+      const std::string cell = no_target.text.empty() ? "" : " (" + in_quotes(no_target.text) + ")";
       note(target_, "left out " + counted(no_target.count, "row") +
-                        " with no target, the first on line " + std::to_string(no_target.line));
+                        " with no target, the first on line " + std::to_string(no_target.line) +
+                        cell);
     }
   }
 
@@ -217,7 +222,27 @@ class TableReader {
     if (!merged.example.empty()) note(draft, "letter case is ignored: read " + merged.example);
   }
 
+  void refuse_total(std::size_t row, std::size_t line) const {
+    if (!sums_the_others(target_.column, row)) return;
+    sheet_.fail_at(line, target_.survey.column,
+                   "this is the sum of all other rows; delete a row of totals, or move a real row "
+                   "away from the table's ends");
+  }
+
+  void note_stand_in(const Draft& draft) {
+    if (const std::optional<double> value = stand_in_for_missing(draft.column)) {
+      note(draft,
+           spell_number(*value) +
+               " lies far from the other values; if it means 'no value', name it with --missing");
+    }
+  }
+
   void finish_target() {
+    if (target_.kind == Kind::numbers && target_.filled > 0) {
+      refuse_total(0, first_line_);
+      refuse_total(target_.filled - 1, last_line_);
+      note_stand_in(target_);
+    }
     if (target_.kind == Kind::text) {
       if (!target_.forced && is_mostly_unique(target_.spellings.distinct(), target_.filled)) {
         fail(sheet_.name(), "the target ", in_quotes(target_.column.name),
@@ -229,7 +254,8 @@ class TableReader {
     const Reading& reading = target_.survey.reading(target_.mark);
     const bool could_be_either = target_.survey.words.count == 0 && reading.whole &&
                                  target_.survey.values.size() > 2 &&
-                                 reading.high - reading.low < 100;
+                                 (reading.high - reading.low < 100 || target_.kind == Kind::text ||
+                                  target_.survey.values.size() <= few_values);
     if (could_be_either && !target_.forced) {
       note(target_, std::string("its whole numbers are taken as ") +
                         (target_.kind == Kind::text ? "classes" : "amounts") +
@@ -290,6 +316,7 @@ class TableReader {
     } else if (!input.column.unit.empty()) {
       note(input, "read as numbers in " + in_quotes(input.column.unit));
     }
+    if (input.kind == Kind::numbers) note_stand_in(input);
     table_.inputs.push_back(std::move(input.column));
   }
 
@@ -298,6 +325,8 @@ class TableReader {
   Draft target_;
   std::vector<Draft> inputs_;
   std::size_t rows_ = 0;
+  std::size_t first_line_ = 0;  // Of the rows that were loaded.
+  std::size_t last_line_ = 0;
   Table table_;
 };
 
