@@ -38,6 +38,8 @@ Tensor generated(const char* op, int64_t count, const Element& element) {
   return Tensor(std::move(array));
 }
 
+constexpr int64_t most_steps = int64_t{1} << 62;
+
 // Whole numbers are counted exactly, and in 128 bits so that end - start cannot overflow.
 template <class T>
 Tensor steps(Number start, Number end, Number step) {
@@ -52,7 +54,7 @@ Tensor steps(Number start, Number end, Number step) {
   } else {
     if (count > 0) count = std::ceil(count);
   }
-  if (!(count >= 0 && count < Exact(int64_t{1} << 62))) {
+  if (!(count >= 0 && count < most_steps)) {
     fail("arange", "steps of ", step.as<Given>("arange"), " from ", start.as<Given>("arange"),
          " do not reach ", end.as<Given>("arange"), "; use a finite step toward the end");
   }

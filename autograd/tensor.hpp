@@ -83,7 +83,7 @@ class Tensor {
   /// The entries along a dim at the given int64 indices.
   [[nodiscard]] Tensor index_select(Integer dim, const Tensor& indices) const;
   /// This tensor in another dtype, or itself if it has that dtype.
-  [[nodiscard]] Tensor to(DType dtype) const;
+  [[nodiscard]] Tensor to(DType wanted) const;
   /// A contiguous copy, through which gradients flow.
   [[nodiscard]] Tensor clone() const;
 
@@ -125,8 +125,8 @@ class Tensor {
 
  private:
   [[noreturn]] static void reject_undefined();
-  [[nodiscard]] Array elements_as(DType dtype) const;
-  [[nodiscard]] const void* elements_in_place(DType dtype) const;
+  [[nodiscard]] Array elements_as(DType wanted) const;
+  [[nodiscard]] const void* elements_in_place(DType wanted) const;
 
   Counted<Node> node_;
 };

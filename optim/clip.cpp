@@ -24,15 +24,18 @@ double clip_grad_norm_(const Tensors& parameters, double max_norm) {
     fail("clip_grad_norm_", "max_norm must be at least 0, but is ", max_norm);
   }
   const NoGrad no_grad;
+  // A parameter that is listed twice counts once, as it does in an optimiser.
+  const auto for_each_parameter = [&](const auto& work) {
+    for (auto at = parameters.begin(); at != parameters.end(); ++at) {
+      const auto is_same = [&](const Tensor& earlier) { return earlier.is_same(*at); };
+      if (at->grad().defined() && std::none_of(parameters.begin(), at, is_same)) work(*at);
+    }
+  };
   double norm = 0;
-  for (const Tensor& parameter : parameters) {
-    if (parameter.grad().defined()) norm = std::hypot(norm, norm_of(parameter.grad()));
-  }
+  for_each_parameter([&](const Tensor& x) { norm = std::hypot(norm, norm_of(x.grad())); });
   const double factor = max_norm / (norm + 1e-6);
   if (!std::isfinite(norm) || factor >= 1) return norm;
-  for (const Tensor& parameter : parameters) {
-    if (parameter.grad().defined()) parameter.set_grad(parameter.grad() * factor);
-  }
+  for_each_parameter([&](const Tensor& x) { x.set_grad(x.grad() * factor); });
   return norm;
 }
 

@@ -9,6 +9,8 @@
 namespace tapegrad {
 namespace {
 
+constexpr int64_t longest_sum = 16384;
+
 // A core does about one batch of multiply-adds in a cycle, and B must be read in any case.
 double cycles_for(const Product& product, const kernels::Matmul& kernel) {
   return static_cast<double>(product.m + 4) * static_cast<double>(product.n + kernel.lanes - 1) *
@@ -50,6 +52,20 @@ double cycles_for(const Product& product, const kernels::Matmul& kernel) {
   }
 }
 
+// A very long sum is taken in halves, so that its rounding error grows with the log of its length.
+[[gnu::noinline]] void multiply_in_halves(const Product& product, DType dtype) {
+  const auto [m, n, k, a, b, c, bias] = product;
+  const int64_t half = k / 512 * 256;
+  const Matrix later_a{advance(a.data, half * a.column_stride, dtype), a.row_stride,
+                       a.column_stride};
+  const Matrix later_b{advance(b.data, half * b.row_stride, dtype), b.row_stride, b.column_stride};
+  const Array later("matmul", {m, n}, dtype);
+  multiply({m, n, half, a, b, c, bias}, dtype);
+  multiply({m, n, k - half, later_a, later_b, later.mutable_data()}, dtype);
+  const Array result = Array::borrow(c, {m, n}, dtype, nullptr);
+  elementwise_into("matmul", kernels::arithmetic(dtype).add, result, {result, later});
+}
+
 Shape batch_dims(const Array& array) {
   return array.shape().without(array.rank() - 1).without(array.rank() - 2);
 }
@@ -69,6 +85,7 @@ int64_t batch_offset(const Array& array, const Shape& strides, const Shape& batc
 void multiply(const Product& product, DType dtype) {
   const kernels::Matmul& kernel = kernels::matmul(dtype);
   if (product.m == 0 || product.n == 0) return;
+  if (product.k > longest_sum) return multiply_in_halves(product, dtype);
   if (product.m <= 16 && product.n <= 16) {
     return kernel.multiply(product, {0, product.m}, {0, product.n});
   }

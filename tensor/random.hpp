@@ -21,8 +21,8 @@ void manual_seed(std::uint64_t seed);
 /// This thread's random state, to save.
 [[nodiscard]] RandomState random_state();
 
-/// Makes this thread draw again what it drew after `state` was saved.
-void set_random_state(const RandomState& state);
+/// Makes this thread draw again what it drew after `saved` was taken.
+void set_random_state(const RandomState& saved);
 
 // Each of these overwrites a contiguous array.
 void draw_uniform(const Array& out, double low, double high);

@@ -184,7 +184,7 @@ struct Columns {
     for (int64_t first = 0; first < length; first += rows_at_once) {
       const int64_t end = least(first + rows_at_once, length);
       for_each_batch<T>(count, [&](int64_t line, auto lanes) {
-        auto reduction = reductions[line / width<T>];
+        auto reduction = reductions[line / width<T>];  // NOLINT(modernize-avoid-c-arrays)
 #pragma GCC unroll 1
         for (int64_t i = first; i < end; ++i) {
           reduction.add(term(start + i * stride + line, lanes, load(per_line.of + line)...));

@@ -40,6 +40,13 @@ TEST_CASE("clipping scales all gradients by their joint norm, however large") {
   CHECK_THROWS_AS(optim::clip_grad_norm_(parameters, -1), tg::Error);
 }
 
+TEST_CASE("clipping counts a parameter that is listed twice once") {
+  const tg::Tensor p = tg::ones({2});
+  p.set_grad(tg::tensor({3, 4}));
+  CHECK(optim::clip_grad_norm_({p, p}, 1) == 5);
+  CHECK(tg::allclose(p.grad(), tg::tensor({0.6, 0.8})));
+}
+
 TEST_CASE("clipping reports a norm that is not finite, and changes nothing") {
   const tg::Tensor p = tg::ones({2});
   p.set_grad(tg::tensor({2, GENERATE(INFINITY, NAN)}));

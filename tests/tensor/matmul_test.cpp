@@ -75,3 +75,15 @@ TEST_CASE("batch dims broadcast, and a vector's dim disappears") {
   CHECK(tg::matmul(v, b).shape() == tg::Shape{5, 6});
   CHECK(tg::matmul(v, v).shape() == tg::Shape{});
 }
+
+TEST_CASE("a float32 product over millions of terms stays accurate") {
+  constexpr int64_t length = 6'000'001;
+  const tg::Tensor x = tg::full({length, 2}, 0.1);
+  const tg::Tensor ones = tg::ones({length});
+  CHECK_THAT(tg::matmul(ones, x).at({1}), WithinRel(length * double{0.1F}, 5e-6));
+  CHECK_THAT(tg::matmul(ones * 0.1, ones).item(), WithinRel(length * double{0.1F}, 5e-6));
+
+  const tg::Tensor whole = tg::randint(-4, 5, {40'001, 3});
+  const tg::Tensor gram = (whole.unsqueeze(1) * whole.unsqueeze(2)).sum(0);
+  CHECK(tg::matmul(whole.transpose(0, 1), whole).to_vector() == gram.to_vector());
+}
