@@ -21,8 +21,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${TAPEGRAD_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # False warnings about std::string (GCC bug 105651).
-  add_compile_options(-Wno-restrict)
-  set_source_files_properties(tensor/print.cpp PROPERTIES COMPILE_OPTIONS -Wno-stringop-overflow)
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow)
 endif()
 
 if(TAPEGRAD_INSTALL)
