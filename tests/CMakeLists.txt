@@ -65,3 +65,10 @@ add_test(NAME examples/differential_equation COMMAND example_differential_equati
 add_test(NAME examples/custom_op COMMAND example_custom_op)
 set_tests_properties(examples/custom_op PROPERTIES PASS_REGULAR_EXPRESSION
   "fail at order 1.*gives 0.5 times the slope.*Mended:.gradcheck: pass to order 3")
+
+# package/ is a project of its own. This target only shows its sources to editors and clang-tidy.
+if(TARGET tapegrad_tools)
+  file(GLOB sources CONFIGURE_DEPENDS package/*.cpp)
+  add_library(package_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(package_sources PRIVATE tapegrad::tools)
+endif()

@@ -55,7 +55,8 @@ machine_debian() {
   as_root rm -rf --one-file-system "$root"
   as_root debootstrap --variant=minbase --include=git bookworm "$root" ${DEBIAN_MIRROR:+"$DEBIAN_MIRROR"}
   as_root git clone --quiet . "$root/tapegrad"
-  as_root chroot "$root" env -u CXX -u CMAKE_PREFIX_PATH PATH=/usr/sbin:/usr/bin:/sbin:/bin \
+  as_root chroot "$root" env -u CXX -u CMAKE_ARGS -u CMAKE_PREFIX_PATH \
+    -u CMAKE_CXX_COMPILER_LAUNCHER PATH=/usr/sbin:/usr/bin:/sbin:/bin \
     bash -c 'cd /tapegrad && ./dev demo && ./dev test'
 }
 
