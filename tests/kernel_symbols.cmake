@@ -1,5 +1,6 @@
 # Fails if the OBJECTS compiled for the instruction set ISA define a function that other objects may
 # define too. The linker keeps any one copy, and a wide one would crash on an older CPU.
+list(FILTER OBJECTS INCLUDE REGEX "\\.o$")  # not the precompiled header
 execute_process(COMMAND ${NM} --demangle --defined-only ${OBJECTS}
   OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
 if(NOT symbols MATCHES "kernels::${ISA}::")
