@@ -28,8 +28,9 @@ Array run_forward(const std::string& name, const Tensors& inputs, const ForwardR
   }
   if (!value.defined()) fail(name, "the forward returned an undefined tensor");
   if (value.requires_grad() && is_grad_enabled()) {
-    fail(name, "the forward used a tensor that requires a gradient but is not an input, so that ",
-         "gradient would be lost; list it among the inputs, or detach() it");
+    fail(name,
+         "the forward used a tensor that requires a gradient but is not an input, so that gradient "
+         "would be lost; list it among the inputs, or detach() it");
   }
   return value.array();
 }

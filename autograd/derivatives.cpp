@@ -21,8 +21,9 @@ Tensor argument_for(const char* op, const Tensor& x, const DerivativeOptions& op
 Tensor recorded_call(const char* op, const TensorFunction& f, const Tensor& x) {
   Tensor y = f(x);
   if (!y.requires_grad()) {
-    fail(op, "the function's result was not recorded; compute it from the argument with ",
-         "differentiable ops, without detach() or NoGrad");
+    fail(op,
+         "the function's result was not recorded; compute it from the argument with differentiable "
+         "ops, without detach() or NoGrad");
   }
   return y;
 }

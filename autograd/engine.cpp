@@ -162,16 +162,17 @@ class Tape {
     (is_end ? ends_ : stack_).push(tensor);
     keeps_inner_gradients_ |= mark.wanted && !is_end;
     if (node.released && !is_end) {
-      fail(caller_, "an earlier backward has freed this graph; compute the value again, detach() ",
-           "what is carried over, or give the first call {.retain_graph = true}");
+      fail(caller_,
+           "an earlier backward has freed this graph; compute the value again, detach() what is "
+           "carried over, or give the first call {.retain_graph = true}");
     }
     return !is_end;
   }
 
   void require_unwanted(const Op& op, const Mark& constant) const {
     if (constant.tape != id_ || !constant.wanted) return;
-    fail(caller_, "an input required no gradient yet when ", op.name, " used it; call ",
-         "requires_grad_() on it before computing the output");
+    fail(caller_, "an input required no gradient yet when ", op.name,
+         " used it; call requires_grad_() on it before computing the output");
   }
 
   // Takes over a node's mark, which may be an outer tape's, until this tape ends.
@@ -184,7 +185,7 @@ class Tape {
     const Op& op = *y.node().op;
     if (op.sum_of_versions(y.node()) != op.recorded_versions) {
       fail(caller_, "a value that ", op.name,
-           " saved has since been written to, in place or by an ", "optimiser step; call ", caller_,
+           " saved has since been written to, in place or by an optimiser step; call ", caller_,
            " before the write, or write to a clone()");
     }
     Backward pass{.x = op.inputs(), .y = y, .g = g, .constants = {op.constants}};
@@ -224,8 +225,8 @@ class Tape {
 Tensor starting_gradient(const char* caller, const Tensor& y, const Tensor& upstream) {
   if (!y.requires_grad()) {
     fail(caller,
-         "this tensor was not recorded; call requires_grad_() on an input before computing ",
-         "it, and compute it outside NoGrad");
+         "this tensor was not recorded; call requires_grad_() on an input before computing it, and "
+         "compute it outside NoGrad");
   }
   if (!upstream.defined()) {
     if (y.numel() == 1) {
@@ -233,8 +234,8 @@ Tensor starting_gradient(const char* caller, const Tensor& y, const Tensor& upst
       with_type(y.dtype(), [&]<class T>() { *one.mutable_data<T>() = 1; });
       return Tensor(std::move(one));
     }
-    fail(caller, "the output is ", y.shape(), ", not one number; sum it, or give an upstream ",
-         "gradient of that shape");
+    fail(caller, "the output is ", y.shape(),
+         ", not one number; sum it, or give an upstream gradient of that shape");
   }
   require_same_dtype(caller, y.dtype(), upstream.dtype());
   if (upstream.shape() != y.shape()) {
@@ -282,8 +283,8 @@ Tensors grad(const Tensor& y, const Tensors& xs, const GradOptions& options) {
   Tape tape("grad");
   for (const Tensor& x : xs) {
     if (!x.requires_grad()) {
-      fail("grad", "input ", &x - xs.data(), " requires no gradient; call requires_grad_() on it ",
-           "before computing the output");
+      fail("grad", "input ", &x - xs.data(),
+           " requires no gradient; call requires_grad_() on it before computing the output");
     }
     tape.want(x);
   }

@@ -30,8 +30,8 @@ Tensor matmul(const Tensor& a, const Tensor& b) {
     fail("matmul", "got ", a.shape(), " and ", b.shape(), "; multiply by a scalar with *");
   }
   if (a.size(-1) != b.size(b.dim() == 1 ? -1 : -2)) {
-    fail("matmul", "cannot multiply ", a.shape(), " by ", b.shape(), ": the first's columns must ",
-         "match the second's rows; transpose or reshape one of them");
+    fail("matmul", "cannot multiply ", a.shape(), " by ", b.shape(),
+         ": the first's columns must match the second's rows; transpose or reshape one of them");
   }
   // A vector is a column on the right, and a row on the left.
   if (b.dim() == 1) return matmul(a, b.unsqueeze(1)).squeeze(-1);
@@ -39,8 +39,9 @@ Tensor matmul(const Tensor& a, const Tensor& b) {
 
   for (int dim = -3; dim >= -std::min(a.dim(), b.dim()); --dim) {
     if (a.size(dim) == b.size(dim) || a.size(dim) == 1 || b.size(dim) == 1) continue;
-    fail("matmul", "cannot multiply ", a.shape(), " by ", b.shape(), ": the dims before the last ",
-         "two do not broadcast; make each pair of them equal, or one of the pair 1");
+    fail("matmul", "cannot multiply ", a.shape(), " by ", b.shape(),
+         ": the dims before the last two do not broadcast; make each pair of them equal, or one of "
+         "the pair 1");
   }
 
   const auto rule = [](Backward& pass) {

@@ -12,8 +12,9 @@ namespace {
 // A plain number has no graph, so a rule that computes with one would lose the next derivative.
 void require_readable(const char* op, const Tensor& tensor) {
   if (modes.inside_recorded_rule && tensor.requires_grad()) {
-    fail(op, "a backward rule read numbers out of a tensor under create_graph, which would make ",
-         "the next derivative zero; compute with tensor ops, or detach() first if that is meant");
+    fail(op,
+         "a backward rule read numbers out of a tensor under create_graph, which would make the "
+         "next derivative zero; compute with tensor ops, or detach() first if that is meant");
   }
 }
 
@@ -44,9 +45,10 @@ void Node::destroy(Node* node) {
 }
 
 void Tensor::reject_undefined() {
-  fail("Tensor", "this tensor is undefined: it was never assigned, or it is a grad() that no ",
-       "backward has filled since zero_grad; test it with defined(), and call retain_grad() ",
-       "before backward to keep the gradient of a tensor that an op made");
+  fail("Tensor",
+       "this tensor is undefined: it was never assigned, or it is a grad() that no backward has "
+       "filled since zero_grad; test it with defined(), and call retain_grad() before backward to "
+       "keep the gradient of a tensor that an op made");
 }
 
 double Tensor::item() const {

@@ -56,8 +56,8 @@ Shape broadcast(const char* op, const Shape& a, const Shape& b) {
   for (int dim = -1; dim >= -std::min(a.rank(), b.rank()); --dim) {
     if (a[dim] != b[dim] && a[dim] != 1 && b[dim] != 1) {
       fail(op, "shapes ", a, " and ", b,
-           " do not broadcast; reshape so that, counted from the end,",
-           " each pair of sizes is equal or has a 1");
+           " do not broadcast; reshape so that, counted from the end, each pair of sizes is equal "
+           "or has a 1");
     }
     result[dim] = a[dim] == 1 ? b[dim] : a[dim];
   }
