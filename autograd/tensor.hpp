@@ -83,7 +83,7 @@ class Tensor {
   /// The entries along a dim at the given int64 indices.
   [[nodiscard]] Tensor index_select(Integer dim, const Tensor& indices) const;
   /// This tensor in another dtype, or itself if it has that dtype.
-  [[nodiscard]] Tensor to(DType wanted) const;
+  [[nodiscard]] Tensor to(DType dtype) const;
   /// A contiguous copy, through which gradients flow.
   [[nodiscard]] Tensor clone() const;
 
