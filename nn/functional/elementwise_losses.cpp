@@ -8,6 +8,7 @@
 #include <tapegrad/nn/functional/loss_terms.hpp>
 #include <tapegrad/tensor/elementwise.hpp>
 #include <tapegrad/tensor/formulas/losses.hpp>
+#include <tapegrad/tensor/kernels/arithmetic.hpp>
 #include <tapegrad/tensor/kernels/layers.hpp>
 
 #include <cmath>
@@ -40,6 +41,23 @@ Tensor target_slope(const Tensor& p, const Tensor& t, double setting) {
   }
 }
 
+// One term can overflow though the mean would not. Scaling by a power of two is exact.
+[[gnu::noinline]] Array mean_of_huge_terms(const char* op, kernels::Elementwise term, int degree,
+                                           const Tensor& prediction, const Tensor& target,
+                                           double setting) {
+  constexpr double scale = 0x1p-32;
+  const auto times = [&](const Array& x, double factor) {
+    return elementwise(op, kernels::arithmetic(x.dtype()).multiply, {x, factor});
+  };
+  const Array terms = elementwise(
+      op, term, {times(prediction.array(), scale), times(target.array(), scale), setting * scale});
+  return times(reduce_all(op, Fold::mean, terms), std::pow(scale, -degree));
+}
+
+bool is_infinite(const Array& number) {
+  return with_type(number.dtype(), [&]<class T>() { return std::isinf(*number.data<T>()); });
+}
+
 template <class Formula, kernels::Loss Layers::*loss>
 Tensor elementwise_loss(const char* op, const Tensor& prediction, const Tensor& target,
                         Reduction reduction, double setting = 0) {
@@ -56,10 +74,15 @@ Tensor elementwise_loss(const char* op, const Tensor& prediction, const Tensor& 
                      {p.array(), t.array(), setting, pass.g.array(), weight});
     pass.give(0, Tensor(std::move(gradient)));
   };
-  Array terms = elementwise(op, (kernels::layers(prediction.dtype()).*loss).value,
-                            {prediction.array(), target.array(), setting});
-  return record(op, reduced(op, std::move(terms), reduction), {prediction, target}, Saves::inputs,
-                rule);
+  const kernels::Elementwise term = (kernels::layers(prediction.dtype()).*loss).value;
+  Array value =
+      reduced(op, elementwise(op, term, {prediction.array(), target.array(), setting}), reduction);
+  if constexpr (requires { Formula::degree; }) {
+    if (reduction == Reduction::mean && is_infinite(value)) {
+      value = mean_of_huge_terms(op, term, Formula::degree, prediction, target, setting);
+    }
+  }
+  return record(op, std::move(value), {prediction, target}, Saves::inputs, rule);
 }
 
 }  // namespace

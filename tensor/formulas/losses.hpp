@@ -1,5 +1,6 @@
 // The elementwise losses of a prediction p and a target t. As in every formula, `slope` (in p) runs
 // on a SIMD batch and on a Tensor. `setting` is the loss's one parameter, if it has any.
+// Where a loss has a `degree`, scaling all three by s scales it by s^degree.
 #pragma once
 
 #include <tapegrad/tensor/formulas/activations.hpp>
@@ -13,6 +14,8 @@ B clamp(B x, OrNumber<B> low, OrNumber<B> high) {
 }
 
 struct SquaredError {
+  static constexpr int degree = 2;
+
   template <Lanes B>
   static B value(B p, B t, B /*setting*/) {
     return (p - t) * (p - t);
@@ -24,6 +27,8 @@ struct SquaredError {
 };
 
 struct AbsoluteError {
+  static constexpr int degree = 1;
+
   template <Lanes B>
   static B value(B p, B t, B /*setting*/) {
     return abs(p - t);
@@ -35,6 +40,8 @@ struct AbsoluteError {
 };
 
 struct Huber {
+  static constexpr int degree = 2;
+
   template <Lanes B>
   static B value(B p, B t, B delta) {
     const B within = slope(p, t, delta);

@@ -194,7 +194,7 @@ TEST_CASE("binary cross-entropies are stable, with gradients within 8 ULP of the
   });
 }
 
-TEST_CASE("the distance losses overflow only where one of their terms does") {
+TEST_CASE("the distance losses overflow only where their mean does") {
   using Loss = std::function<Tensor(T, T)>;
   for_each_row([](T x, T) {
     const Tensor target = (0.25 * x).detach();
@@ -204,12 +204,9 @@ TEST_CASE("the distance losses overflow only where one of their terms does") {
     const auto check = [&](const char* name, const Loss& f, const reference::Unary& term,
                            const reference::Unary& slope) {
       INFO(name);
-      const auto overflows = [&](Real prediction) {
-        return term(0.75 * prediction) > largest_number(x.dtype());
-      };
-      if (std::any_of(p.begin(), p.end(), overflows)) return;
-      const Tensor loss = f(x, target);
       const Real mean = sum(each(n, [&](auto i) { return term(p[i] - t[i]); })) / n;
+      if (mean > largest_number(x.dtype())) return;
+      const Tensor loss = f(x, target);
       CHECK(ulps(loss.item(), mean, mean, x.dtype()) <= 8);
       CHECK(row_error(gradient(loss, x, {}),
                       each(n, [&](auto i) { return slope(p[i] - t[i]) / n; }), Row(n)) <= 8);
@@ -225,4 +222,12 @@ TEST_CASE("the distance losses overflow only where one of their terms does") {
         [](Real d) { return std::abs(d) < 1 ? d * d / 2 : std::abs(d) - 0.5L; },
         [](Real d) { return std::clamp<Real>(d, -1, 1); });
   });
+}
+
+TEST_CASE("a mean loss is finite though one difference or term is not") {
+  const Tensor far = tg::tensor({3e38, 0, 0, 0});
+  CHECK_THAT(F::l1_loss(far, -far).item(), WithinRel(1.5e38, 1e-6));
+  CHECK_THAT(F::huber_loss(far, -far).item(), WithinRel(1.5e38, 1e-6));
+  CHECK_THAT(F::mse_loss(far * 1e-19, 0 * far).item(), WithinRel(2.25e38, 1e-6));
+  CHECK(std::isinf(F::mse_loss(far, -far).item()));
 }
