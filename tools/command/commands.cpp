@@ -13,6 +13,7 @@
 #include <filesystem>
 #include <iostream>
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace tapegrad::command {
@@ -25,10 +26,20 @@ void print(const tools::Notes& notes) {
   for (const std::string& note : notes) std::cerr << "note: " + note + '\n';
 }
 
+bool is_standard_input(const std::string& path) {
+  struct stat input {};
+  struct stat file {};
+  return fstat(STDIN_FILENO, &input) == 0 && stat(path.c_str(), &file) == 0 &&
+         input.st_dev == file.st_dev && input.st_ino == file.st_ino;
+}
+
 /// Finds out before the work, not after it, that `path` cannot be written or must not be.
 void check_output(const std::string& path, const std::string& other_file) {
   namespace fs = std::filesystem;
   if (path.empty() || fs::is_directory(path)) fail(in_quotes(path), "give the name of a file");
+  if (other_file == "-" && is_standard_input(path)) {
+    fail(printable(path), "writing here would overwrite the standard input; choose another name");
+  }
   std::error_code absent;
   const fs::path full = fs::weakly_canonical(fs::absolute(path));
   if (fs::equivalent(path, other_file, absent) ||
@@ -89,10 +100,9 @@ void print_scores(const tools::Trained& trained, bool has_validation) {
 }  // namespace
 
 void Train::run() const {
-  const std::string source = data == "-" ? "/dev/stdin" : data;
-  check_output(out, source);
+  check_output(out, data);
   if (!plot.empty()) {
-    check_output(plot, source);
+    check_output(plot, data);
     check_output(plot, out);
   }
   manual_seed(seed);
