@@ -48,19 +48,21 @@ void accumulate(Tensor& sum, const Tensor& term) {
   }
 }
 
+[[gnu::noinline]] void replace_by_copy(Tensor& tensor) { tensor = Tensor(copy_of(tensor.array())); }
+
 // A gradient leaves the engine with memory of its own, and no graph.
 void make_independent(Tensor& gradient) {
-  if (!gradient.is_exclusive() || gradient.requires_grad()) {
-    gradient = Tensor(copy_of(gradient.array()));
-  }
+  if (!gradient.is_exclusive() || gradient.requires_grad()) replace_by_copy(gradient);
 }
 
 constinit thread_local int open_tapes = 0;
 
 class Tape {
  public:
-  explicit Tape(const char* caller) : caller_(caller), id_(open_tapes + 1) {
-    if (id_ > 255) fail(caller, "rules have started 255 backward passes inside one another");
+  explicit Tape(const char* caller)
+      : caller_(caller), id_(static_cast<std::uint8_t>(open_tapes + 1)) {
+    if (open_tapes == 255)
+      fail(caller, "rules have started 255 backward passes inside one another");
     ++open_tapes;
   }
   Tape(const Tape&) = delete;
@@ -101,16 +103,18 @@ class Tape {
       const Op& op = *top->node().op;
       const std::span<const Tensor> inputs = op.inputs();
       const Constants constants{op.constants};
-      for (; mark.next_input < inputs.size(); ++mark.next_input) {
-        const Tensor& input = inputs[mark.next_input];
-        if (constants.has(mark.next_input)) {
-          if (wanted_count_ > 0) require_unwanted(op, input.node().mark);
+      std::uint32_t i = mark.next_input;
+      for (; i < inputs.size(); ++i) {
+        const Mark& input = inputs[i].node().mark;
+        if (constants.has(i)) {
+          if (wanted_count_ > 0) require_unwanted(op, input);
           continue;
         }
-        if (find(input)) break;
-        mark.runs |= input.node().mark.needs_gradient(id_);
+        if (find(inputs[i])) break;
+        if (input.needs_gradient(id_)) mark.runs = true;
       }
-      if (mark.next_input == inputs.size()) ahead_.push(stack_.pop());
+      mark.next_input = i;
+      if (i == inputs.size()) ahead_.push(stack_.pop());
     }
   }
 
@@ -148,25 +152,27 @@ class Tape {
   [[gnu::always_inline]] bool find(const Tensor& tensor) {
     Node& node = tensor.node();
     Mark& mark = node.mark;
-    if (!node.requires_grad) return false;
+    if (!node.requires_grad || (mark.found && mark.tape == id_)) return false;
+    const bool is_leaf = tensor.is_leaf();
+    bool wanted = true;  // if `want` has marked it
     if (mark.tape != id_) {
-      if (wanted_count_ > 0 && tensor.is_leaf()) return false;
+      if (wanted_count_ > 0 && is_leaf) return false;
       if (mark.tape != 0) set_mark_aside(tensor);
-      mark.tape = id_;
-      mark.wanted = wanted_count_ == 0 && (tensor.is_leaf() || node.retains_grad);
-    } else if (mark.found) {
-      return false;
+      wanted = wanted_count_ == 0 && (is_leaf || node.retains_grad);
     }
-    mark.found = true;
-    const bool is_end = tensor.is_leaf() || (mark.wanted && wanted_count_ == 1);
+    const bool is_end = is_leaf || (wanted && wanted_count_ == 1);
     (is_end ? ends_ : stack_).push(tensor);
-    keeps_inner_gradients_ |= mark.wanted && !is_end;
-    if (node.released && !is_end) {
+    mark.tape = id_;
+    mark.found = true;
+    mark.wanted = wanted;
+    if (is_end) return false;
+    if (wanted) keeps_inner_gradients_ = true;
+    if (node.released) {
       fail(caller_,
            "an earlier backward has freed this graph; compute the value again, detach() what is "
            "carried over, or give the first call {.retain_graph = true}");
     }
-    return !is_end;
+    return true;
   }
 
   void require_unwanted(const Op& op, const Mark& constant) const {
@@ -210,7 +216,7 @@ class Tape {
   }
 
   const char* caller_;
-  int id_;
+  std::uint8_t id_;
   int64_t wanted_count_ = 0;
   bool frees_graph_ = false;
   bool keeps_inner_gradients_ = false;
@@ -230,9 +236,9 @@ Tensor starting_gradient(const char* caller, const Tensor& y, const Tensor& upst
   }
   if (!upstream.defined()) {
     if (y.numel() == 1) {
-      Array one(caller, y.shape(), y.dtype());
-      with_type(y.dtype(), [&]<class T>() { *one.mutable_data<T>() = 1; });
-      return Tensor(std::move(one));
+      Tensor one(caller, y.shape(), y.dtype());
+      with_type(y.dtype(), [&]<class T>() { *one.array().mutable_data<T>() = 1; });
+      return one;
     }
     fail(caller, "the output is ", y.shape(),
          ", not one number; sum it, or give an upstream gradient of that shape");

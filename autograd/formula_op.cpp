@@ -49,7 +49,7 @@ constexpr auto all_functions = functions_of(All{});
 
 // Calls kernel(count, arrays...) on shares of the elements, with each array moved to that share.
 template <class Kernel, class... Pointers>
-void run(const Array& like, bool is_cheap, const Kernel& kernel, Pointers... arrays) {
+void run(const Tensor& like, bool is_cheap, const Kernel& kernel, Pointers... arrays) {
   const DType dtype = like.dtype();
   const double cycles = (is_cheap ? 0.3 : 1.25) * (dtype == float32 ? 1 : 2.5);
   parallel_for(like.numel(), cycles, elements_per_share, [&](int64_t begin, int64_t end) {
@@ -58,11 +58,11 @@ void run(const Array& like, bool is_cheap, const Kernel& kernel, Pointers... arr
 }
 
 // result = g * slope(x), in one pass.
-Array run_backward(const Function& function, Parameters parameters, Array result, const Tensor& x,
-                   const Tensor& g) {
+Tensor run_backward(const Function& function, Parameters parameters, Tensor result, const Tensor& x,
+                    const Tensor& g) {
   const auto kernel = kernels::pointwise(x.dtype()).of[function.index].backward;
-  run(result, function.piecewise_linear, std::bind_front(kernel, parameters), result.mutable_data(),
-      Packed(x.array()).data(), Packed(g.array()).data());
+  run(result, function.piecewise_linear, std::bind_front(kernel, parameters),
+      result.array().mutable_data(), Packed(x.array()).data(), Packed(g.array()).data());
   return result;
 }
 
@@ -81,7 +81,7 @@ Tensor recorded_gradient(const Function& function, Parameters parameters, const 
     }
     if (pass.needs(1)) pass.give(1, recorded_gradient(function, parameters, input, pass.g));
   };
-  Array result(function.name, x.shape(), x.dtype());
+  Tensor result(function.name, x.shape(), x.dtype());
   return record(function.name, run_backward(function, parameters, std::move(result), x, g), {x, g},
                 Saves::inputs, rule);
 }
@@ -97,11 +97,11 @@ struct Rule {
     if (is_grad_enabled()) {
       pass.give(0, recorded_gradient(function, parameters, pass.x[0], pass.g));
     } else if (kept.defined()) {
-      run(kept.array(), true, kernels::pointwise(kept.dtype()).chain, kept.array().mutable_data(),
+      run(kept, true, kernels::pointwise(kept.dtype()).chain, kept.array().mutable_data(),
           Packed(pass.g.array()).data());
       pass.give(0, std::move(kept));
     } else {
-      pass.give(0, Tensor(run_backward(function, parameters, pass.spare(), pass.x[0], pass.g)));
+      pass.give(0, run_backward(function, parameters, pass.spare(), pass.x[0], pass.g));
     }
   }
 };
@@ -136,18 +136,19 @@ Parameters check_parameters(const Function& function, Parameters parameters, DTy
 Tensor evaluate(const Function& function, Parameters parameters, const Tensor& x) {
   require_floating(function.name, x.dtype());
   parameters = check_parameters(function, parameters, x.dtype());
-  Array result(function.name, x.shape(), x.dtype());
+  Tensor result(function.name, x.shape(), x.dtype());
+  void* out = result.array().mutable_data();
   const Packed xs(x.array());
   const kernels::FormulaKernels& kernels = kernels::pointwise(x.dtype()).of[function.index];
   Rule rule{function, parameters};
   const bool keeps_slopes = kernels.both != nullptr && x.numel() > 32;  // fewer are quicker redone
   if (keeps_slopes && x.requires_grad() && is_grad_enabled()) {
-    rule.slopes = Tensor(Array(function.name, x.shape(), x.dtype()));
-    run(result, false, std::bind_front(kernels.both, parameters), result.mutable_data(), xs.data(),
+    rule.slopes = Tensor(function.name, x.shape(), x.dtype());
+    run(result, false, std::bind_front(kernels.both, parameters), out, xs.data(),
         rule.slopes.array().mutable_data());
   } else {
-    run(result, function.piecewise_linear, std::bind_front(kernels.forward, parameters),
-        result.mutable_data(), xs.data());
+    run(result, function.piecewise_linear, std::bind_front(kernels.forward, parameters), out,
+        xs.data());
   }
   return record(function.name, std::move(result), {x}, Saves::inputs, std::move(rule));
 }

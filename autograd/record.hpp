@@ -60,10 +60,10 @@ struct Backward {
     return !is_grad_enabled() && sum.defined() && sum.is_exclusive() ? &sum.array() : nullptr;
   }
 
-  // An array shaped like g for an elementwise kernel's result: g's own memory, if no one else needs
-  // it. The rule must not read g after that kernel.
-  [[nodiscard]] Array spare() const {
-    return g.is_exclusive() ? g.array() : Array("backward", g.shape(), g.dtype());
+  // A tensor shaped like g for an elementwise kernel's result: g itself, if no one else needs it.
+  // The rule must not read g after that kernel.
+  [[nodiscard]] Tensor spare() const {
+    return g.is_exclusive() && !g.requires_grad() ? g : Tensor("backward", g.shape(), g.dtype());
   }
 
  private:
@@ -92,37 +92,39 @@ struct Op : pool::Pooled {
     return sum;
   }
 
-  const char* name = nullptr;
-  const Tensor* first_input = nullptr;
-  std::uint32_t input_count : 24 = 0;
-  Saves saves : 4 = Saves::nothing;
-  std::uint32_t constants : Constants::capacity = 0;
-  std::uint32_t recorded_versions = 0;
+  // `remember` sets these.
+  const char* name;
+  const Tensor* first_input;
+  std::uint32_t input_count : 24;
+  Saves saves : 4;
+  std::uint32_t constants : Constants::capacity;
+  std::uint32_t recorded_versions;
 };
 
 template <class Inputs, class Rule>
 struct OpWithRule final : Op {
   OpWithRule(const auto& copy_inputs, Rule&& backward_rule)
-      : rule(std::move(backward_rule)), held(copy_inputs()) {
-    first_input = held.data();
-    input_count = static_cast<std::uint32_t>(held.size());
-  }
+      : rule(std::move(backward_rule)), held(copy_inputs()) {}
   void backward(Backward& pass) const override { rule(pass); }
 
   [[no_unique_address]] Rule rule;
   Inputs held;
 };
 
-// Makes `op` the origin of `output`, which then owns it.
-inline void attach(const Tensor& output, Op* op, const char* name, Saves saves,
-                   unsigned constants) {
+// Makes an op of `rule` and the inputs that `copy_inputs` returns. `output` then owns it.
+template <class Rule>
+void remember(const Tensor& output, const char* name, const auto& copy_inputs, unsigned constants,
+              Saves saves, Rule rule) {
   Node& node = output.node();
-  node.op = op;
-  node.requires_grad = true;
+  auto* op = new OpWithRule<decltype(copy_inputs()), Rule>(copy_inputs, std::move(rule));
   op->name = name;
+  op->first_input = op->held.data();
+  op->input_count = static_cast<std::uint32_t>(op->held.size());
   op->saves = saves;
   op->constants = constants;
   op->recorded_versions = op->sum_of_versions(node);
+  node.op = op;
+  node.requires_grad = true;
 }
 
 // Throws if `value` is not finite. `what` is "value" or "gradient".
@@ -138,12 +140,11 @@ struct Input {
 template <std::size_t count>
 using InputList = Input[count];  // NOLINT(modernize-avoid-c-arrays): braces deduce its length
 
-// Wraps `value` in a tensor and, if a gradient can flow to an input, remembers the rule.
+// Returns `output`, a new tensor. If a gradient can flow to an input, it remembers the rule.
 // The rule must not capture the output, which would then own itself; it is given as `pass.y`.
 template <std::size_t count, class Rule>
-Tensor record(const char* name, Array&& value, const InputList<count>& inputs, Saves saves,
+Tensor record(const char* name, Tensor output, const InputList<count>& inputs, Saves saves,
               Rule rule) {
-  Tensor output(std::move(value));
   const auto handles = [&] {
     return [&]<std::size_t... i>(std::index_sequence<i...>) {
       return std::array<Tensor, count>{inputs[i].tensor...};
@@ -158,10 +159,16 @@ Tensor record(const char* name, Array&& value, const InputList<count>& inputs, S
     constants |= unsigned{!inputs[i].tensor.requires_grad()} << i;
   const bool gradient_flows = constants != (1U << count) - 1;
   if (gradient_flows && modes.recording) {
-    attach(output, new OpWithRule<std::array<Tensor, count>, Rule>(handles, std::move(rule)), name,
-           saves, constants);
+    remember(output, name, handles, constants, saves, std::move(rule));
   }
   return output;
+}
+
+// The same for a value that is not yet a tensor.
+template <std::size_t count, class Rule>
+Tensor record(const char* name, Array&& value, const InputList<count>& inputs, Saves saves,
+              Rule rule) {
+  return record(name, Tensor(std::move(value)), inputs, saves, std::move(rule));
 }
 
 // The same for any number of inputs.
@@ -186,7 +193,7 @@ Tensor record_many(const char* name, Array&& value, const Tensors& inputs, Saves
       }
     }
     const auto handles = [&] { return std::move(held); };
-    attach(output, new OpWithRule<Tensors, Rule>(handles, std::move(rule)), name, saves, constants);
+    remember(output, name, handles, constants, saves, std::move(rule));
   }
   return output;
 }

@@ -28,6 +28,9 @@ constinit thread_local bool destroying = false;
 
 }  // namespace
 
+Tensor::Tensor(const char* op, const Shape& shape, DType dtype)
+    : node_(new Node(op, shape, dtype)) {}
+
 // Deleting an op may end its inputs too. They wait in a list, so that a long chain cannot recurse.
 void Node::destroy(Node* node) {
   if (node->op == nullptr) {

@@ -118,7 +118,9 @@ class Tensor {
   /// The same with options, such as `{.retain_graph = true}`.
   void backward(const BackwardOptions& options) const;
 
-  // For code that adds ops.
+  // For code that adds ops. This allocates row-major elements, as Array does, and leaves them
+  // unset.
+  Tensor(const char* op, const Shape& shape, DType dtype);
   [[nodiscard]] Node& node() const;
   [[nodiscard]] const Array& array() const;
   [[nodiscard]] bool is_exclusive() const;  // whether nothing else can see or change the elements
@@ -161,6 +163,7 @@ struct Mark {
 // A value, and the op that made it. The op holds its inputs, and so the nodes form a graph.
 struct Node : pool::Pooled {
   explicit Node(Array&& value) : array(std::move(value)) {}
+  Node(const char* op, const Shape& shape, DType dtype) : array(op, shape, dtype) {}
 
   // Changes whenever the elements do.
   [[nodiscard]] std::uint32_t version() const { return array.version() + version_offset; }

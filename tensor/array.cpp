@@ -53,10 +53,10 @@ int64_t Array::count_empty(const char* op, const Shape& shape) {
 }
 
 // The system may promise more than it has, and kill the process once the memory is touched.
-void Array::check_memory(const char* op) const {
+void Array::check_memory(const char* op, const Shape& shape, int64_t numel, DType dtype) {
   static const int64_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  if (numel_ > memory / size_of(dtype_)) {
-    fail(op, "cannot allocate ", shape_, " of ", dtype_, ": the machine has only ", memory >> 20,
+  if (numel > memory / size_of(dtype)) {
+    fail(op, "cannot allocate ", shape, " of ", dtype, ": the machine has only ", memory >> 20,
          " MB of memory; use a smaller shape");
   }
 }
@@ -116,6 +116,10 @@ void Packed::copy(const Array& array) {
   Array packed = copy_of(array);
   data_ = packed.data();
   copy_ = std::move(packed.buffer_);
+}
+
+void reject_dtypes(const char* op, DType a, DType b) {
+  fail(op, "got ", a, " and ", b, "; convert one of them with .to(dtype)");
 }
 
 }  // namespace tapegrad

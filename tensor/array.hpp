@@ -19,11 +19,11 @@ class Array {
 
   // Allocates row-major elements and leaves them unset. A size that cannot be had fails as `op`.
   [[gnu::always_inline]] Array(const char* op, const Shape& shape, DType dtype)
-      : shape_(shape), numel_(count_elements(op, shape)), dtype_(dtype) {
-    if (numel_ > surely_possible) check_memory(op);
-    buffer_ = Buffer::allocate(static_cast<std::size_t>(numel_ * size_of(dtype)));
-    data_ = buffer_->elements();
-  }
+      : numel_(count_elements(op, shape)),
+        buffer_(allocate(op, shape, numel_, dtype)),
+        data_(buffer_->elements()),
+        shape_(shape),
+        dtype_(dtype) {}
 
   // Row-major memory that belongs to `owner`.
   static Array borrow(void* data, const Shape& shape, DType dtype, Owner owner);
@@ -81,13 +81,19 @@ class Array {
   };
 
   static int64_t count_empty(const char* op, const Shape& shape);
-  void check_memory(const char* op) const;
+  static void check_memory(const char* op, const Shape& shape, int64_t numel, DType dtype);
 
+  [[gnu::always_inline]] static Counted<Buffer> allocate(const char* op, const Shape& shape,
+                                                         int64_t numel, DType dtype) {
+    if (numel > surely_possible) check_memory(op, shape, numel, dtype);
+    return Buffer::allocate(static_cast<std::size_t>(numel * size_of(dtype)));
+  }
+
+  int64_t numel_ = 0;
   Counted<Buffer> buffer_;
   Counted<Strides> strides_;  // null for row-major data, which keeps most arrays small
   void* data_ = nullptr;
   Shape shape_;
-  int64_t numel_ = 0;
   DType dtype_ = float32;
 };
 
@@ -117,8 +123,10 @@ inline void* advance(void* data, int64_t elements, DType dtype) {
   return static_cast<std::byte*>(data) + elements * size_of(dtype);
 }
 
+[[noreturn]] void reject_dtypes(const char* op, DType a, DType b);
+
 inline void require_same_dtype(const char* op, DType a, DType b) {
-  if (a != b) fail(op, "got ", a, " and ", b, "; convert one of them with .to(dtype)");
+  if (a != b) reject_dtypes(op, a, b);
 }
 
 [[gnu::always_inline]] inline void require_floating(const char* op, DType dtype) {

@@ -69,10 +69,10 @@ Tensor elementwise_loss(const char* op, const Tensor& prediction, const Tensor& 
     if (pass.needs(1)) pass.give(1, pass.g * weight * target_slope<Formula>(p, t, setting));
     if (!pass.needs(0)) return;
     if (is_grad_enabled()) return pass.give(0, pass.g * weight * Formula::slope(p, t, setting));
-    Array gradient(op, p.shape(), p.dtype());
-    elementwise_into(op, (kernels::layers(p.dtype()).*loss).gradient, gradient,
+    Tensor gradient(op, p.shape(), p.dtype());
+    elementwise_into(op, (kernels::layers(p.dtype()).*loss).gradient, gradient.array(),
                      {p.array(), t.array(), setting, pass.g.array(), weight});
-    pass.give(0, Tensor(std::move(gradient)));
+    pass.give(0, std::move(gradient));
   };
   const kernels::Elementwise term = (kernels::layers(prediction.dtype()).*loss).value;
   Array value =

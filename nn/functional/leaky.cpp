@@ -30,9 +30,10 @@ Tensor leaky(const char* op, const Tensor& x, const Tensor& slopes) {
       pass.give(1, Tensor(elementwise(op, kernel.below_zero, {input.array(), pass.g.array()})));
     }
     if (pass.needs(0)) {
-      Array gradient = pass.spare();
-      elementwise_into(op, kernel.leaky, gradient, {input.array(), slope.array(), pass.g.array()});
-      pass.give(0, Tensor(std::move(gradient)));
+      Tensor gradient = pass.spare();
+      elementwise_into(op, kernel.leaky, gradient.array(),
+                       {input.array(), slope.array(), pass.g.array()});
+      pass.give(0, std::move(gradient));
     }
   };
   Array value =

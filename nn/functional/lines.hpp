@@ -29,8 +29,8 @@ class KeptTerms {
  public:
   KeptTerms(const char* op, const Tensor& x, int axis) {
     if (!x.requires_grad() || !is_grad_enabled()) return;
-    terms_ = Tensor(Array(op, x.shape(), x.dtype()));
-    rests_ = Tensor(Array(op, x.shape().without(axis), x.dtype()));
+    terms_ = Tensor(op, x.shape(), x.dtype());
+    rests_ = Tensor(op, x.shape().without(axis), x.dtype());
   }
 
   [[nodiscard]] kernels::LineJob added_to(kernels::LineJob job) const {

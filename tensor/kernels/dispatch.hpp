@@ -11,31 +11,33 @@ namespace tapegrad::kernels {
 template <class Row>
 using ByDType = Row[3];  // NOLINT(modernize-avoid-c-arrays)
 
-template <class Row>
-const Row* choose(Isa isa, const Row* baseline, const Row* avx2, const Row* avx512) {
-  if (isa == Isa::avx512) return avx512;
-  return isa == Isa::avx2 ? avx2 : baseline;
+template <class Row, const Row*... tables>
+const Row* choose() {
+  static constexpr const Row* by_isa[] = {tables...};  // NOLINT(modernize-avoid-c-arrays)
+  return by_isa[static_cast<int>(active_isa())];
 }
 
 }  // namespace tapegrad::kernels
 
 #if defined(__x86_64__)
-#define TAPEGRAD_ACTIVE(table) choose(active_isa(), baseline::table, avx2::table, avx512::table)
+#define TAPEGRAD_ACTIVE(Row, table) choose<Row, baseline::table, avx2::table, avx512::table>()
 #else
-#define TAPEGRAD_ACTIVE(table) baseline::table
+#define TAPEGRAD_ACTIVE(Row, table) baseline::table
 #endif
 
 // Declares the three copies of a table, and `table(dtype)`, which returns the row to use.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TAPEGRAD_KERNEL_TABLE(Row, table) \
-  namespace baseline {                    \
-  extern const ByDType<Row> table;        \
-  }                                       \
-  namespace avx2 {                        \
-  extern const ByDType<Row> table;        \
-  }                                       \
-  namespace avx512 {                      \
-  extern const ByDType<Row> table;        \
-  }                                       \
-  inline const Row& table(DType dtype) { return TAPEGRAD_ACTIVE(table)[static_cast<int>(dtype)]; }
+#define TAPEGRAD_KERNEL_TABLE(Row, table)                        \
+  namespace baseline {                                           \
+  extern const ByDType<Row> table;                               \
+  }                                                              \
+  namespace avx2 {                                               \
+  extern const ByDType<Row> table;                               \
+  }                                                              \
+  namespace avx512 {                                             \
+  extern const ByDType<Row> table;                               \
+  }                                                              \
+  inline const Row& table(DType dtype) {                         \
+    return TAPEGRAD_ACTIVE(Row, table)[static_cast<int>(dtype)]; \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
