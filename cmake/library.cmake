@@ -41,6 +41,8 @@ function(tapegrad_add_part name)
     -fno-fast-math -ffp-contract=off -fno-math-errno
     # Pairing up scalar loads and stores only stalls the CPU, and GCC 12 drops roundings as it does so.
     -fno-tree-slp-vectorize
+    # The speed of small ops otherwise varies with where the linker happens to put them.
+    -falign-functions=64
     # In a shared library too, calls within a file are direct and may be inlined.
     -fno-semantic-interposition -fvisibility-inlines-hidden
     $<$<NOT:$<BOOL:${TAPEGRAD_OPENMP}>>:-Wno-unknown-pragmas>)
@@ -63,6 +65,10 @@ if(TAPEGRAD_X86_64)
   list(APPEND instruction_sets avx2 avx512)
 endif()
 set(avx2_flags -mavx2 -mfma)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Interleaves independent chains of arithmetic, as Clang does unasked.
+  list(APPEND avx2_flags -fschedule-insns -fsched-pressure)
+endif()
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512cd -mavx512dq -mavx512bw -mavx512vl)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 warns about the undefined operands inside its own AVX-512 intrinsics.

@@ -129,6 +129,11 @@ template <class T>
 struct Rows {
   int64_t start, length, count;
 
+  // 0 unless as many rows follow.
+  [[nodiscard]] int64_t distance_to_next(const AroundAxis& shape) const {
+    return start + 2 * count * length <= shape.outer * length ? count * length : 0;
+  }
+
   template <class Work, class... Numbers>
   void each(const Work& work, const Numbers&... per_line) const {
     for (int64_t row = 0; row < count; ++row) each_in(row, work, Batch<T>(per_line.of[row])...);
@@ -164,6 +169,8 @@ struct Rows {
 template <class T>
 struct Columns {
   int64_t start, length, stride, count;
+
+  [[nodiscard]] int64_t distance_to_next(const AroundAxis& /*shape*/) const { return 0; }
 
   template <class Work, class... Numbers>
   void each(const Work& work, const Numbers&... per_line) const {

@@ -8,35 +8,64 @@ namespace {
 using formulas::Parameters;
 using formulas::with_parameters;
 
-// The elements of one turn of a loop: a whole batch, or the few that are left. Unlike
+// The elements of one turn of a loop: a few whole batches, or what is left. Unlike
 // `for_each_batch`, this needs only one copy of the loop's body, and formulas are long.
-template <class T>
+template <class T, int batches = 1>
 struct Cursor {
   int64_t end = 0;
   bool streaming = false;
   int64_t index = 0;
 
   explicit operator bool() const { return index < end; }
-  void operator++() { index += width<T>; }
-  [[nodiscard]] bool whole() const { return __builtin_expect(end - index >= width<T>, true); }
-
-  Batch<T> read(const void* from) const {
-    const T* first = static_cast<const T*>(from) + index;
-    return whole() ? load(first) : load(first, end - index);
+  void operator++() { index += batches * width<T>; }
+  [[nodiscard]] bool is_whole() const {
+    return __builtin_expect(end - index >= batches * width<T>, true);
   }
-  void write(void* to, Batch<T> values) const {
-    T* first = static_cast<T*>(to) + index;
-    if (!whole()) return store(first, values, end - index);
-    __builtin_expect(streaming, false) ? stream(first, values) : store(first, values);
+
+  void read(const void* from, Batch<T>* values) const {
+    for_each([&](int i, int64_t at, auto lanes) {
+      values[i] = load(static_cast<const T*>(from) + at, lanes);
+    });
+  }
+  void write(void* to, const Batch<T>* values) const {
+    T* first = static_cast<T*>(to);
+    if (streaming && is_whole()) [[unlikely]] {
+      for_each([&](int i, int64_t at, auto /*lanes*/) { stream(first + at, values[i]); });
+    } else {
+      for_each([&](int i, int64_t at, auto lanes) { store(first + at, values[i], lanes); });
+    }
+  }
+
+  // The same for a turn of one batch.
+  Batch<T> read(const void* from) const requires(batches == 1) {
+    Batch<T> values;
+    read(from, &values);
+    return values;
+  }
+  void write(void* to, const Batch<T>& values) const requires(batches == 1) { write(to, &values); }
+
+  // Calls work(i, at, lanes) for batch i, which begins at element `at`, and may be empty.
+  template <class Work>
+  void for_each(const Work& work) const {
+    if (is_whole()) {
+#pragma GCC unroll 4
+      for (int i = 0; i < batches; ++i) work(i, index + i * width<T>, AllLanes{});
+    } else {
+#pragma GCC unroll 4
+      for (int i = 0; i < batches; ++i) {
+        const int64_t at = least(index + i * width<T>, end);
+        work(i, at, least(end - at, width<T>));
+      }
+    }
   }
 };
 
 // Calls step(formula, cursor) for each batch.
-template <class T, class Formula, class Step>
+template <class T, class Formula, int batches = 1, class Step>
 void run(Parameters parameters, int64_t count, bool into_new_memory, const Step& step) {
   const bool streaming = into_new_memory && is_worth_streaming<T>(count);
   const auto loop = [&](const Formula formula) {
-    for (Cursor<T> at{count, streaming}; at; ++at) step(formula, at);
+    for (Cursor<T, batches> at{count, streaming}; at; ++at) step(formula, at);
     if (streaming) finish_streaming();
   };
   // Costly formulas take a short cut when their parameter is 1. This lifts the test out of the
@@ -66,18 +95,25 @@ TAPEGRAD_KERNEL void backward(Parameters parameters, int64_t count, void* out, c
   });
 }
 
-// The compiler finds what the value and the slope have in common, and computes it once.
+// The compiler finds what the value and the slope have in common, and computes it once. A formula
+// is a long chain of steps that wait for one another, so a few batches go through it side by side.
 template <class T, class Formula>
 TAPEGRAD_KERNEL void both(Parameters parameters, int64_t count, void* out, const void* xs,
                           void* slopes) {
-  run<T, Formula>(parameters, count, true, [=](const Formula& formula, Cursor<T> at) {
-    const Batch<T> x = at.read(xs);
-    const Batch<T> value = formula.value(x);
-    const Batch<T> slope = formula.slope(x);
-    at.write(out, value);
-    at.streaming = false;  // The backward pass reads the slopes and overwrites them.
-    at.write(slopes, slope);
-  });
+  constexpr int batches = sizeof(Batch<T>) == 32 ? 3 : 2;
+  run<T, Formula, batches>(
+      parameters, count, true, [=](const Formula& formula, Cursor<T, batches> at) {
+        Batch<T> x[batches], value[batches], slope[batches];  // NOLINT(modernize-avoid-c-arrays)
+        at.read(xs, x);
+#pragma GCC unroll 4
+        for (int i = 0; i < batches; ++i) {
+          value[i] = formula.value(x[i]);
+          slope[i] = formula.slope(x[i]);
+        }
+        at.write(out, value);
+        at.streaming = false;  // The backward pass reads the slopes and overwrites them.
+        at.write(slopes, slope);
+      });
 }
 
 template <class T>

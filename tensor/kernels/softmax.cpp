@@ -35,7 +35,8 @@ struct Group {
         rests(terms == nullptr ? nullptr : static_cast<T*>(job.rests) + first),
         labels(job.labels),
         scale(static_cast<T>(job.scale)),
-        streaming(is_streamed<T>(job.shape)) {}
+        streaming(is_streamed<T>(job.shape)),
+        ahead(group.distance_to_next(job.shape)) {}
 
   Lines lines;
   int64_t first;  // the number of the group's first line
@@ -47,6 +48,10 @@ struct Group {
   const int64_t* labels;
   T scale;
   bool streaming;
+  int64_t ahead;  // from an element to its like in the next group
+
+  // A group's first pass would only wait for memory, so a later, busy one fetches for the next.
+  void fetch_ahead(const T* element) const { __builtin_prefetch(element + ahead, 0, 2); }
 
   template <template <class> class Kind, class Term, class... Numbers>
   PerLine<T> reduce(const Term& term, const Numbers&... per_line) const {
@@ -92,6 +97,7 @@ struct Group {
       return load(group.x + at, lanes, -sign * infinity) * sign;
     };
     const auto exponential = [&](int64_t at, auto lanes, B peak) {
+      group.fetch_ahead(group.x + at);
       const B term = exp_from(peak, read(at, lanes));
       if (kept != nullptr) group.put(kept + at, term, lanes);
       return term;
@@ -145,7 +151,12 @@ struct Group {
       return times(load(x + at, lanes), (load(g + at, lanes) - ... - less));
     };
     const PerLine<T> mean = reduce<Sum>(weighted);
-    const PerLine<T> remainder = reduce<LongSum>(weighted, mean);
+    const auto fetching = [&](int64_t at, auto... others) {
+      fetch_ahead(x + at);
+      fetch_ahead(g + at);
+      return weighted(at, others...);
+    };
+    const PerLine<T> remainder = reduce<LongSum>(fetching, mean);
     write([&](auto... arguments) { return weighted(arguments...) * scale; }, mean, remainder);
   }
 
@@ -166,6 +177,8 @@ struct Group {
       return where(load(terms + at, lanes) == mark, load(g + at, lanes), 0);
     };
     const auto of_others = [&](int64_t at, auto lanes, B mark) {
+      fetch_ahead(terms + at);
+      fetch_ahead(g + at);
       return where(load(terms + at, lanes) == mark, 0, load(g + at, lanes));
     };
     const PerLine<T> peak_g = reduce<Sum>(of_peak, marks);
