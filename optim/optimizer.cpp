@@ -5,8 +5,10 @@
 #include <tapegrad/tensor/kernels/update.hpp>
 #include <tapegrad/tensor/parallel.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -14,6 +16,7 @@ namespace tapegrad::optim {
 namespace {
 
 using kernels::Method;
+using kernels::Update;
 using kernels::UpdateRule;
 
 const char* method_name(const UpdateRule& rule) {
@@ -21,7 +24,7 @@ const char* method_name(const UpdateRule& rule) {
   return names[static_cast<int>(rule.method)];
 }
 
-// PyTorch's names for the three running averages of UpdateArrays; null where the rule has none.
+// PyTorch's names for the three running averages of an Update; null where the rule has none.
 std::array<const char*, 3> moment_names(const UpdateRule& rule) {
   const char* velocity = rule.momentum != 0 ? "momentum_buffer" : nullptr;
   if (rule.method == Method::sgd) return {velocity, nullptr, nullptr};
@@ -70,6 +73,36 @@ kernels::StepFactors factors_at(const UpdateRule& rule, int64_t t) {
   return {t, 1 / (1 - std::pow(rule.beta1, steps)), 1 / std::sqrt(1 - std::pow(rule.beta2, steps))};
 }
 
+void run_kernel(const UpdateRule& rule, const Update& update, int64_t begin, int64_t end) {
+  kernels::update_kernels(update.dtype)
+      .by_method[static_cast<int>(rule.method)](rule, update, begin, end);
+}
+
+// Other threads have read the parameter since the last step, so it is claimed, a block at a time.
+[[gnu::noinline]] void update_share(const UpdateRule& rule, const Update& update, Share share) {
+  constexpr int64_t block = 2048;
+  share.of(update.length, 64, [&](int64_t begin, int64_t end) {
+    for (; begin < end; begin += block) {
+      const int64_t count = std::min(block, end - begin);
+      claim(advance(update.parameter, begin, update.dtype), count * size_of(update.dtype));
+      run_kernel(rule, update, begin, begin + count);
+    }
+  });
+}
+
+// Each thread takes its share of every parameter, so the threads wake once for all of them.
+void apply(const UpdateRule& rule, std::span<const Update> updates) {
+  int64_t elements = 0;
+  for (const Update& update : updates) elements += update.length;
+  const double cycles_each = rule.method == Method::sgd ? 0.3 : 1;
+  in_parallel(cycles_each * static_cast<double>(elements), [&rule, updates](Share share) {
+    for (const Update& update : updates) {
+      share.count == 1 ? run_kernel(rule, update, 0, update.length)
+                       : update_share(rule, update, share);
+    }
+  });
+}
+
 std::string key_of(std::size_t slot, const char* name) {
   return "state." + std::to_string(slot) + "." + name;
 }
@@ -87,6 +120,7 @@ Optimizer::Optimizer(const Tensors& parameters, const UpdateRule& rule) : rule_(
     }
     if (seen.insert(&parameter.node()).second) slots_.push_back({parameter});
   }
+  updates_.resize(slots_.size());
 }
 
 void Optimizer::zero_grad() {
@@ -107,9 +141,25 @@ void Optimizer::set_lr(double lr) {
       prepare(slot);
     }
   }
+  std::size_t count = 0;
   for (Slot& slot : slots_) {
-    if (slot.parameter.node().grad.defined()) update(slot);
+    const Node& node = slot.parameter.node();
+    if (!node.grad.defined()) continue;
+    updates_[count] = next_update(slot);
+    if (node.array.is_exclusive()) {
+      ++count;
+    } else {
+      update_view(slot, updates_[count]);
+    }
   }
+  apply(rule_, {updates_.data(), count});
+}
+
+// A view may overlap another parameter, so it is updated by itself.
+[[gnu::noinline]] void Optimizer::update_view(const Slot& slot, const Update& update) const {
+  apply(rule_, {&update, 1});
+  const Array& parameter = slot.parameter.array();
+  if (!parameter.is_contiguous()) copy_into("step", parameter, slot.packed_parameter.array());
 }
 
 // Needed on the first step, after a change of dtype, and for strided tensors.
@@ -138,24 +188,23 @@ void Optimizer::set_lr(double lr) {
   slot.numel = parameter.numel();
 }
 
-void Optimizer::update(Slot& slot) {
+Update Optimizer::next_update(Slot& slot) {
   const Array& parameter = slot.parameter.array();
   const Array& gradient = slot.parameter.node().grad.array();
   const auto moment = [&](int i) {
     return slot.moments[i].defined() ? slot.moments[i].array().mutable_data() : nullptr;
   };
-  const kernels::UpdateArrays arrays = {
-      (parameter.is_contiguous() ? parameter : slot.packed_parameter.array()).mutable_data(),
-      (gradient.is_contiguous() ? gradient : slot.packed_gradient.array()).data(), moment(0),
-      moment(1), moment(2)};
   if (++slot.steps != factors_.t) factors_ = factors_at(rule_, slot.steps);
-
-  auto* kernel =
-      kernels::update_kernels(parameter.dtype()).by_method[static_cast<int>(rule_.method)];
-  const double cycles_each = rule_.method == Method::sgd ? 0.3 : 1;
-  parallel_for(parameter.numel(), cycles_each, 64,
-               [&](int64_t begin, int64_t end) { kernel(rule_, factors_, arrays, begin, end); });
-  if (!parameter.is_contiguous()) copy_into("step", parameter, slot.packed_parameter.array());
+  return {
+      .parameter =
+          (parameter.is_contiguous() ? parameter : slot.packed_parameter.array()).mutable_data(),
+      .gradient = (gradient.is_contiguous() ? gradient : slot.packed_gradient.array()).data(),
+      .velocity = moment(0),
+      .square = moment(1),
+      .extra = moment(2),
+      .length = slot.numel,
+      .dtype = slot.dtype,
+      .factors = factors_};
 }
 
 StateDict Optimizer::state_of(const UpdateRule& rule, const std::vector<Slot>& slots) {

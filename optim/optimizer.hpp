@@ -50,12 +50,14 @@ class Optimizer : public Stateful {
   };
 
   void prepare(Slot& slot) const;
-  void update(Slot& slot);
+  kernels::Update next_update(Slot& slot);
+  void update_view(const Slot& slot, const kernels::Update& update) const;
   static StateDict state_of(const kernels::UpdateRule& rule, const std::vector<Slot>& slots);
 
   kernels::UpdateRule rule_;
   kernels::StepFactors factors_;  // kept from one parameter to the next, to save two pow calls
   std::vector<Slot> slots_;
+  std::vector<kernels::Update> updates_;  // room for one step's, so that a step allocates nothing
 };
 
 }  // namespace tapegrad::optim

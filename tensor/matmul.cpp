@@ -1,69 +1,145 @@
 // Shares a matrix product among threads, and walks the batch dims.
-#include <tapegrad/tensor/copy.hpp>
-#include <tapegrad/tensor/elementwise.hpp>
 #include <tapegrad/tensor/kernels/arithmetic.hpp>
 #include <tapegrad/tensor/kernels/matmul.hpp>
 #include <tapegrad/tensor/matmul.hpp>
 #include <tapegrad/tensor/parallel.hpp>
+#include <tapegrad/tensor/reduce.hpp>
+
+#include <algorithm>
+#include <array>
+#include <utility>
 
 namespace tapegrad {
 namespace {
 
-constexpr int64_t longest_sum = 16384;
+using kernels::Range;
+
+// k is cut into slabs where it is so long that one sum would round badly. It is also halved where
+// it dwarfs C, as a tall batch does in a weight's gradient: each thread can then keep to the rows
+// that it has. Slabs depend on the product alone, so threads do not change a bit.
+int64_t slabs_for(const Product& product) {
+  const auto& [m, n, k, a, b, c, bias] = product;
+  if (k < 128) return 1;
+  const bool sums_rows = m == 1 && a.column_stride == 0;  // see all_ones
+  const int64_t longest_sum = sums_rows ? 2048 : 16384;
+  if (k > longest_sum) return (k + longest_sum - 1) / longest_sum;
+  return a.row_stride <= 1 && k * (m + n) >= 8 * m * n ? 2 : 1;
+}
 
 // A core does about one batch of multiply-adds in a cycle, and B must be read in any case.
 double cycles_for(const Product& product, const kernels::Matmul& kernel) {
-  return static_cast<double>(product.m + 4) * static_cast<double>(product.n + kernel.lanes - 1) *
+  return static_cast<double>(product.m + 2) * static_cast<double>(product.n + kernel.lanes - 1) *
          static_cast<double>(product.k + 2) / static_cast<double>(kernel.lanes);
 }
 
-// Each thread reads all of one operand and its own part of the other, so the larger is divided.
-[[gnu::noinline]] void multiply_large(const Product& product, const kernels::Matmul& kernel) {
-  const double cycles = cycles_for(product, kernel);
-  if (product.n > product.m && product.n >= 4 * kernel.lanes &&
-      (product.b.column_stride != 1 || product.m < 12)) {
-    parallel_for(product.n, cycles / static_cast<double>(product.n), kernel.lanes,
-                 [&](int64_t begin, int64_t end) {
-                   kernel.multiply(product, {0, product.m}, {begin, end});
-                 });
-  } else {
-    parallel_for(product.m, cycles / static_cast<double>(product.m), 2,
-                 [&](int64_t begin, int64_t end) {
-                   kernel.multiply(product, {begin, end}, {0, product.n});
-                 });
-  }
-}
+// One large product, cut into pieces that threads can take.
+class Plan {
+ public:
+  void prepare(const Product& wanted, const kernels::Matmul& kernel, DType dtype) {
+    wanted_ = &wanted;
+    kernel_ = &kernel;
+    dtype_ = dtype;
+    product_ = wanted;
+    const auto [m, n, k, a, b, c, bias] = wanted;
 
-// Lanes run along the rows of C, so a tall, thin C would leave most of them idle. Its transpose,
-// B^T A^T, fills them.
-[[gnu::noinline]] void multiply_thin(const Product& product, DType dtype) {
-  const auto [m, n, k, a, b, c, bias] = product;
-  const Array result = Array::borrow(c, {m, n}, dtype, nullptr);
-  if (n == 1) {
-    multiply({n, m, k, transposed(b), transposed(a), c}, dtype);
-  } else {
-    const Array flipped("matmul", {n, m}, dtype);
-    multiply({n, m, k, transposed(b), transposed(a), flipped.mutable_data()}, dtype);
-    copy_into("matmul", result, flipped.transposed(0, 1));
-  }
-  if (bias != nullptr) {
-    const Array row = Array::borrow(const_cast<void*>(bias), {n}, dtype, nullptr);
-    elementwise_into("matmul", kernels::arithmetic(dtype).add, result, {result, row});
-  }
-}
+    // Lanes run along the rows of C, so a tall, thin C would leave most of them idle. Its
+    // transpose, B^T A^T, fills them.
+    const bool along_k = a.column_stride == 1 && b.row_stride == 1;  // then lanes can run along k
+    if (m > 16 && 4 * n <= kernel_->lanes && k >= 16 && (n == 1 || !along_k)) {
+      product_ = {n, m, k, transposed(b), transposed(a), n == 1 ? c : room_for(flipped_, 1)};
+    }
 
-// A very long sum is taken in halves, so that its rounding error grows with the log of its length.
-[[gnu::noinline]] void multiply_in_halves(const Product& product, DType dtype) {
-  const auto [m, n, k, a, b, c, bias] = product;
-  const int64_t half = k / 512 * 256;
-  const Matrix later_a{advance(a.data, half * a.column_stride, dtype), a.row_stride,
-                       a.column_stride};
-  const Matrix later_b{advance(b.data, half * b.row_stride, dtype), b.row_stride, b.column_stride};
-  const Array later("matmul", {m, n}, dtype);
-  multiply({m, n, half, a, b, c, bias}, dtype);
-  multiply({m, n, k - half, later_a, later_b, later.mutable_data()}, dtype);
-  const Array result = Array::borrow(c, {m, n}, dtype, nullptr);
-  elementwise_into("matmul", kernels::arithmetic(dtype).add, result, {result, later});
+    slabs_ = slabs_for(wanted);
+    if (slabs_ > 1) room_for(later_, slabs_ - 1);
+  }
+
+  [[nodiscard]] double cycles() const { return cycles_for(product_, *kernel_); }
+
+  // Each thread reads all of one operand and its own part of the other, so the larger is divided.
+  void run(Share share) const {
+    const int64_t m = product_.m;
+    const int64_t n = product_.n;
+    if (share.count == 1 && slabs_ == 1) return kernel_->multiply(product_, {0, m}, {0, n});
+    const bool by_columns =
+        n > m && n >= 4 * kernel_->lanes && (product_.b.column_stride != 1 || m < 12);
+    const int64_t step = by_columns ? kernel_->lanes : 2;
+    const int64_t length = by_columns ? n : m;
+    const int64_t padded = (length + step - 1) / step * step;
+    share.of(slabs_ * padded, step, [&](int64_t begin, int64_t end) {
+      for (int64_t index = begin / padded; index * padded < end; ++index) {
+        const int64_t first = index * padded;
+        const Range part{std::max(begin, first) - first, std::min(end - first, length)};
+        kernel_->multiply(slab(index), by_columns ? Range{0, m} : part,
+                          by_columns ? part : Range{0, n});
+      }
+    });
+  }
+
+  // Adds up the slabs, and undoes the transposition.
+  void finish() const {
+    const int64_t count = product_.m * product_.n;
+    if (slabs_ == 2) add(product_.c, later_->elements(), 1, count);
+    if (slabs_ > 2) {
+      const Array later = Array::borrow(later_->elements(), {slabs_ - 1, count}, dtype_, nullptr);
+      const Array rest = reduce("matmul", Fold::sum, later, {1, slabs_ - 1, count}, {count});
+      add(product_.c, rest.data(), 1, count);
+    }
+    if (product_.c != wanted_->c) {
+      kernel_->transpose(wanted_->c, wanted_->n, product_.c, wanted_->m, wanted_->m, wanted_->n);
+    }
+    if (product_.bias != wanted_->bias) add(wanted_->c, wanted_->bias, wanted_->m, wanted_->n);
+  }
+
+ private:
+  void* room_for(Counted<Buffer>& buffer, int64_t copies_of_c) const {
+    buffer = Buffer::allocate(
+        static_cast<std::size_t>(copies_of_c * wanted_->m * wanted_->n * size_of(dtype_)));
+    return buffer->elements();
+  }
+
+  // The first slab's result goes to C, and the others' to `later_`.
+  [[nodiscard]] Product slab(int64_t index) const {
+    Product part = product_;
+    const int64_t depth = (part.k + slabs_ - 1) / slabs_;
+    part.k = std::min(depth, part.k - index * depth);
+    if (index == 0) return part;
+    part.a.data = advance(part.a.data, index * depth * part.a.column_stride, dtype_);
+    part.b.data = advance(part.b.data, index * depth * part.b.row_stride, dtype_);
+    part.c = advance(later_->elements(), (index - 1) * part.m * part.n, dtype_);
+    part.bias = nullptr;
+    return part;
+  }
+
+  // Adds `row` to each row of `sums`.
+  void add(void* sums, const void* row, int64_t rows, int64_t columns) const {
+    const bool is_number = columns == 1;
+    if (is_number) std::swap(rows, columns);
+    kernels::arithmetic(dtype_).add({sums, columns, {{sums, columns, false}, {row, 0, is_number}}},
+                                    {0, rows}, {0, columns});
+  }
+
+  const Product* wanted_;
+  const kernels::Matmul* kernel_;
+  DType dtype_;
+  Product product_;  // `wanted_`, or its transpose
+  int64_t slabs_ = 1;
+  Counted<Buffer> flipped_;
+  Counted<Buffer> later_;
+};
+
+[[gnu::noinline]] void multiply_large(std::span<const Product> products, DType dtype) {
+  const kernels::Matmul& kernel = kernels::matmul(dtype);
+  std::array<Plan, 3> room;
+  const std::span<Plan> plans(room.data(), products.size());
+  double cycles = 0;
+  for (std::size_t i = 0; i < products.size(); ++i) {
+    room.at(i).prepare(products[i], kernel, dtype);
+    cycles += room[i].cycles();
+  }
+  in_parallel(cycles, [plans](Share share) {
+    for (const Plan& plan : plans) plan.run(share);
+  });
+  for (const Plan& plan : plans) plan.finish();
 }
 
 Shape batch_dims(const Array& array) {
@@ -82,15 +158,14 @@ int64_t batch_offset(const Array& array, const Shape& strides, const Shape& batc
 
 }  // namespace
 
-void multiply(const Product& product, DType dtype) {
-  const kernels::Matmul& kernel = kernels::matmul(dtype);
-  if (product.m == 0 || product.n == 0) return;
-  if (product.k > longest_sum) return multiply_in_halves(product, dtype);
-  if (product.m <= 16 && product.n <= 16) {
-    return kernel.multiply(product, {0, product.m}, {0, product.n});
+void multiply(std::span<const Product> products, DType dtype) {
+  for (const Product& product : products) {
+    if (product.m > 16 || product.n > 16 || slabs_for(product) > 1) {
+      return multiply_large(products, dtype);
+    }
   }
-  if (4 * product.n <= kernel.lanes && product.k >= 16) return multiply_thin(product, dtype);
-  multiply_large(product, kernel);
+  const kernels::Matmul& kernel = kernels::matmul(dtype);
+  for (const Product& product : products) kernel.multiply(product, {0, product.m}, {0, product.n});
 }
 
 Array batched_product(const Array& a, const Array& b) {
@@ -105,7 +180,7 @@ Array batched_product(const Array& a, const Array& b) {
   const int64_t count = c.numel() / (m * n);
   if (count == 1 || (b.rank() == 2 && a.is_contiguous())) {  // the batch is only more rows of A
     first.m *= count;
-    multiply(first, dtype);
+    multiply({&first, 1}, dtype);
     return c;
   }
 

@@ -3,6 +3,8 @@
 
 #include <tapegrad/tensor/array.hpp>
 
+#include <span>
+
 namespace tapegrad {
 
 // Element [i, j] is at data + i * row_stride + j * column_stride.
@@ -24,11 +26,20 @@ struct Product {
   const void* bias = nullptr;
 };
 
-void multiply(const Product& product, DType dtype);
+// Computes up to three products, of which none reads another's result. Threads wake once for all.
+void multiply(std::span<const Product> products, DType dtype);
+
+// A matrix of any size that holds only ones. On the left of a product, it sums the rows.
+inline Matrix all_ones(DType dtype) {
+  return with_type(dtype, []<class T>() {
+    static constexpr T one = 1;
+    return Matrix{&one, 0, 0};
+  });
+}
 
 // The last two dims of an array.
 inline Matrix matrix_of(const Array& array) {
-  if (array.is_contiguous()) return {array.data(), array.shape()[-1], 1};
+  if (array.is_contiguous()) return {array.data(), array.shape().end()[-1], 1};
   const Shape strides = array.strides();
   return {array.data(), strides[-2], strides[-1]};
 }

@@ -32,17 +32,19 @@ int default_threads() {
   return static_cast<int>(std::clamp<int64_t>(quota / period, 1, omp_get_max_threads()));
 }
 
-// The team keeps its size, since resizing one is slow. Threads beyond `most_shares` have no work.
-void run_region(int threads, int64_t most_shares, int64_t count, int64_t step, const void* work,
-                SharedWork call) {
-  const int64_t steps = (count + step - 1) / step;
-#pragma omp parallel num_threads(threads)
+// Less work than this does not repay waking threads. It is shared only on the heels of larger work,
+// whose results lie divided among their caches.
+constexpr double cycles_worth_waking = 12000;
+constexpr double moment = 20e-6;  // in seconds
+
+// The team keeps its size, since resizing one is slow. Threads that the work is not worth stay
+// idle.
+void run_region(int threads, double cycles, const void* work, SharedWork call) {
+  const auto most_shares = static_cast<int64_t>(2 * std::max(cycles / cycles_worth_waking, 1.0));
+#pragma omp parallel num_threads(threads) firstprivate(most_shares, work, call)
   {
-    const int64_t shares = std::min({int64_t{omp_get_num_threads()}, most_shares, steps});
-    const int64_t mine = omp_get_thread_num();
-    if (mine < shares) {
-      call(work, steps * mine / shares * step, std::min(count, steps * (mine + 1) / shares * step));
-    }
+    const Share share{omp_get_thread_num(), std::min<int64_t>(omp_get_num_threads(), most_shares)};
+    if (share.index < share.count) call(work, share);
   }
 }
 
@@ -53,6 +55,7 @@ constexpr double largest_work = 2e7;
 constinit thread_local SharingPolicy policy_for_small;
 constinit thread_local SharingPolicy policy_for_large;
 constinit thread_local double last_finished = 0;
+constinit thread_local bool last_was_shared = false;
 
 #else
 int default_threads() { return 1; }
@@ -70,28 +73,30 @@ int get_num_threads() {
   return chosen_threads.load(std::memory_order_relaxed);
 }
 
-void share_among_threads(int64_t count, [[maybe_unused]] double cycles,
-                         [[maybe_unused]] int64_t step, const void* work, SharedWork call) {
+void share_among_threads([[maybe_unused]] double cycles, const void* work, SharedWork call) {
 #ifdef _OPENMP
   static const int cpus = omp_get_num_procs();
   const int threads = std::min(get_num_threads(), cpus);
-  if (threads == 1 || count <= step) return call(work, 0, count);
-  const auto most_shares = static_cast<int64_t>(2 * cycles / cycles_worth_sharing);
-  if (cycles > largest_work) return run_region(threads, most_shares, count, step, work, call);
+  if (threads == 1) return call(work, {});
+  if (cycles > largest_work) return run_region(threads, cycles, work, call);
+  const auto run = [&] {
+    last_was_shared ? run_region(threads, cycles, work, call) : call(work, {});
+  };
+  if (cycles < cycles_worth_waking) {
+    last_was_shared = last_was_shared && omp_get_wtime() < last_finished + moment;
+    return run();
+  }
 
   SharingPolicy& policy = cycles < small_work ? policy_for_small : policy_for_large;
   const double start = omp_get_wtime();
-  if (policy.shares()) {
-    run_region(threads, most_shares, count, step, work, call);
-  } else {
-    call(work, 0, count);
-  }
+  last_was_shared = policy.shares();
+  run();
   // The short gap since the last call counts too: the ops in it had to fetch what threads wrote.
-  const double gap = std::min(start - last_finished, 10e-6);
+  const double gap = std::min(start - last_finished, moment);
   last_finished = omp_get_wtime();
   policy.record(cycles, last_finished - start + gap, last_finished);
 #else
-  call(work, 0, count);
+  call(work, {});
 #endif
 }
 

@@ -1,5 +1,8 @@
-// The settings of an optimiser, in the one form that the update kernels read.
+// The settings of an optimiser and the arrays of a step, in the one form that the update kernels
+// read.
 #pragma once
+
+#include <tapegrad/tensor/dtype.hpp>
 
 #include <cstdint>
 
@@ -29,6 +32,19 @@ struct StepFactors {
   std::int64_t t = 0;
   double mean_correction = 1;  // 1 / (1 - beta1^t)
   double root_correction = 1;  // 1 / sqrt(1 - beta2^t)
+};
+
+// One step of one parameter. The arrays are contiguous, and have one dtype and length. A running
+// average that the rule does not use is null.
+struct Update {
+  void* parameter;
+  const void* gradient;
+  void* velocity;  // SGD's and RMSprop's momentum; Adam's mean gradient
+  void* square;    // the mean squared gradient
+  void* extra;     // amsgrad's largest `square`; centred RMSprop's mean gradient
+  std::int64_t length;
+  DType dtype;
+  StepFactors factors;
 };
 
 }  // namespace tapegrad::kernels

@@ -3,7 +3,9 @@
 #include <tapegrad/autograd/record.hpp>
 #include <tapegrad/nn/functional.hpp>
 #include <tapegrad/tensor/matmul.hpp>
-#include <tapegrad/tensor/reduce.hpp>
+
+#include <array>
+#include <utility>
 
 namespace tapegrad::nn::functional {
 namespace {
@@ -23,14 +25,6 @@ void check(const Tensor& x, const Tensor& weight, const Tensor& bias) {
   }
 }
 
-[[gnu::always_inline]] inline Array product(int64_t m, int64_t n, int64_t k, const Matrix& a,
-                                            const Matrix& b, DType dtype,
-                                            const void* bias = nullptr) {
-  Array c("linear", {m, n}, dtype);
-  multiply({m, n, k, a, b, c.mutable_data(), bias}, dtype);
-  return c;
-}
-
 void backward(const Backward& pass) {
   const Tensor& x = pass.x[0];
   const Tensor& weight = pass.x[1];
@@ -42,20 +36,28 @@ void backward(const Backward& pass) {
     return;
   }
 
-  // The same three, without making a tensor of each transpose.
+  // The same three, without making a tensor of each transpose, and computed together.
   const int64_t rows = x.shape()[0];
   const int64_t out = weight.shape()[0];
   const int64_t in = weight.shape()[1];
   const DType dtype = x.dtype();
-  const Matrix g = matrix_of(pass.g.array());
-  if (pass.needs(0)) {
-    pass.give(0, Tensor(product(rows, in, out, g, matrix_of(weight.array()), dtype)));
-  }
+  const Packed upstream(pass.g.array());
+  const Matrix g{upstream.data(), out, 1};
+  std::array<Tensor, 3> gradients;
+  std::array<Product, 3> products;
+  std::size_t count = 0;
+  const auto room_for = [&](std::size_t i) {
+    gradients[i] = Tensor("linear", pass.x[i].shape(), dtype);
+    return gradients[i].array().mutable_data();
+  };
+  if (pass.needs(0)) products[count++] = {rows, in, out, g, matrix_of(weight.array()), room_for(0)};
   if (pass.needs(1)) {
-    pass.give(1, Tensor(product(out, in, rows, transposed(g), matrix_of(x.array()), dtype)));
+    products[count++] = {out, in, rows, transposed(g), matrix_of(x.array()), room_for(1)};
   }
-  if (needs_bias) {
-    pass.give(2, Tensor(reduce("linear", Fold::sum, pass.g.array(), {1, rows, out}, {out})));
+  if (needs_bias) products[count++] = {1, out, rows, all_ones(dtype), g, room_for(2)};
+  multiply({products.data(), count}, dtype);
+  for (std::size_t i = 0; i < gradients.size(); ++i) {
+    if (gradients[i].defined()) pass.give(i, std::move(gradients[i]));
   }
 }
 
@@ -70,14 +72,23 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
     const Tensor rows = x.reshape({around(x.shape(), last).outer, in});
     return linear(rows, weight, bias).reshape(x.shape().with(last, out));
   }
-  const auto value = [&](const void* start) {
-    return product(x.shape()[0], out, in, matrix_of(x.array()),
-                   transposed(matrix_of(weight.array())), x.dtype(), start);
-  };
+  const int64_t rows = x.shape()[0];
+  Tensor y("linear", {rows, out}, x.dtype());
+  Product product{rows,
+                  out,
+                  in,
+                  matrix_of(x.array()),
+                  transposed(matrix_of(weight.array())),
+                  y.array().mutable_data()};
   const auto rule = [](Backward& pass) { backward(pass); };
-  if (!bias.defined()) return record("linear", value(nullptr), {x, weight}, Saves::inputs, rule);
-  return record("linear", value(Packed(bias.array()).data()), {x, weight, bias}, Saves::inputs,
-                rule);
+  if (!bias.defined()) {
+    multiply({&product, 1}, x.dtype());
+    return record("linear", std::move(y), {x, weight}, Saves::inputs, rule);
+  }
+  const Packed start(bias.array());
+  product.bias = start.data();
+  multiply({&product, 1}, x.dtype());
+  return record("linear", std::move(y), {x, weight, bias}, Saves::inputs, rule);
 }
 
 }  // namespace tapegrad::nn::functional

@@ -20,8 +20,9 @@ template <class T, class Lanes>
 Batch<T> load_strided(const T* from, int64_t stride, Lanes lanes) {
   if (stride == 1) return load(from, lanes);
   Batch<T> gathered(T{});
-  for (int64_t i = 0; i < count_of<T>(lanes); ++i) {
-    gathered = select(lane_numbers<T>() == Batch<T>(T(i)), Batch<T>(from[i * stride]), gathered);
+  Batch<T> lane(T{});
+  for (int64_t i = 0; i < count_of<T>(lanes); ++i, lane += Batch<T>(T{1})) {
+    gathered = select(lane_numbers<T>() == lane, Batch<T>(from[i * stride]), gathered);
   }
   return gathered;
 }

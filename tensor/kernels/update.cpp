@@ -49,10 +49,10 @@ struct Average {
 
 // What every method does: p -= rate * direction(g), with weight decay and `maximize`.
 template <class T, class Direction>
-void descend(const UpdateRule& rule, double rate, const UpdateArrays& arrays, int64_t begin,
-             int64_t end, const Direction& direction) {
-  auto* parameter = static_cast<T*>(arrays.parameter);
-  const auto* gradient = static_cast<const T*>(arrays.gradient);
+void descend(const UpdateRule& rule, double rate, const Update& update, int64_t begin, int64_t end,
+             const Direction& direction) {
+  auto* parameter = static_cast<T*>(update.parameter);
+  const auto* gradient = static_cast<const T*>(update.gradient);
   const bool maximize = rule.maximize;
   const bool decays = rule.weight_decay != 0;
   const bool decoupled = rule.method == Method::adamw;
@@ -73,12 +73,11 @@ void descend(const UpdateRule& rule, double rate, const UpdateArrays& arrays, in
 
 // v = momentum v + (1 - dampening) g, starting from g. The direction is v; Nesterov's looks ahead.
 template <class T>
-TAPEGRAD_KERNEL void sgd(const UpdateRule& rule, const StepFactors& factors,
-                         const UpdateArrays& arrays, int64_t begin, int64_t end) {
-  const Average<T> velocity(arrays.velocity, rule.momentum,
-                            factors.t == 1 ? 1 : 1 - rule.dampening);
+TAPEGRAD_KERNEL void sgd(const UpdateRule& rule, const Update& update, int64_t begin, int64_t end) {
+  const Average<T> velocity(update.velocity, rule.momentum,
+                            update.factors.t == 1 ? 1 : 1 - rule.dampening);
   const bool nesterov = rule.nesterov;
-  descend<T>(rule, rule.lr, arrays, begin, end, [&](const Batch<T>& g, int64_t i, auto lanes) {
+  descend<T>(rule, rule.lr, update, begin, end, [&](const Batch<T>& g, int64_t i, auto lanes) {
     if (velocity.data == nullptr) return g;
     const Batch<T> v = velocity(g, i, lanes);
     return nesterov ? mul_add(velocity.keep, v, g) : v;
@@ -87,15 +86,15 @@ TAPEGRAD_KERNEL void sgd(const UpdateRule& rule, const StepFactors& factors,
 
 // m and s average g and g^2, and are corrected for starting at 0. The direction is m / sqrt(s).
 template <class T>
-TAPEGRAD_KERNEL void adam(const UpdateRule& rule, const StepFactors& factors,
-                          const UpdateArrays& arrays, int64_t begin, int64_t end) {
-  const Average<T> mean(arrays.velocity, rule.beta1, 1 - rule.beta1);
-  const Average<T> square(arrays.square, rule.beta2, 1 - rule.beta2);
-  auto* largest = static_cast<T*>(arrays.extra);
-  const auto root_correction = splat<T>(factors.root_correction);
+TAPEGRAD_KERNEL void adam(const UpdateRule& rule, const Update& update, int64_t begin,
+                          int64_t end) {
+  const Average<T> mean(update.velocity, rule.beta1, 1 - rule.beta1);
+  const Average<T> square(update.square, rule.beta2, 1 - rule.beta2);
+  auto* largest = static_cast<T*>(update.extra);
+  const auto root_correction = splat<T>(update.factors.root_correction);
   const auto eps = safe_eps<T>(rule.eps);
-  const double rate = rule.lr * factors.mean_correction;
-  descend<T>(rule, rate, arrays, begin, end, [&](const Batch<T>& g, int64_t i, auto lanes) {
+  const double rate = rule.lr * update.factors.mean_correction;
+  descend<T>(rule, rate, update, begin, end, [&](const Batch<T>& g, int64_t i, auto lanes) {
     Batch<T> s = square(g * g, i, lanes);
     if (largest != nullptr) {
       s = at_least(s, load(largest + i, lanes));
@@ -107,13 +106,13 @@ TAPEGRAD_KERNEL void adam(const UpdateRule& rule, const StepFactors& factors,
 
 // s averages g^2, less the squared mean if centred. The direction is g / sqrt(s), with momentum.
 template <class T>
-TAPEGRAD_KERNEL void rmsprop(const UpdateRule& rule, const StepFactors& /*factors*/,
-                             const UpdateArrays& arrays, int64_t begin, int64_t end) {
-  const Average<T> velocity(arrays.velocity, rule.momentum, 1);
-  const Average<T> square(arrays.square, rule.alpha, 1 - rule.alpha);
-  const Average<T> mean(arrays.extra, rule.alpha, 1 - rule.alpha);
+TAPEGRAD_KERNEL void rmsprop(const UpdateRule& rule, const Update& update, int64_t begin,
+                             int64_t end) {
+  const Average<T> velocity(update.velocity, rule.momentum, 1);
+  const Average<T> square(update.square, rule.alpha, 1 - rule.alpha);
+  const Average<T> mean(update.extra, rule.alpha, 1 - rule.alpha);
   const auto eps = safe_eps<T>(rule.eps);
-  descend<T>(rule, rule.lr, arrays, begin, end, [&](const Batch<T>& g, int64_t i, auto lanes) {
+  descend<T>(rule, rule.lr, update, begin, end, [&](const Batch<T>& g, int64_t i, auto lanes) {
     Batch<T> s = square(g * g, i, lanes);
     if (mean.data != nullptr) {
       const Batch<T> m = mean(g, i, lanes);

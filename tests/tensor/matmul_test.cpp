@@ -13,6 +13,10 @@ using std::int64_t;
 
 namespace {
 
+int64_t one_of(std::initializer_list<int64_t> sizes) {
+  return std::data(sizes)[tg::randint(sizes.size(), {}).span<int64_t>()[0]];
+}
+
 // Row-major, transposed, or with gaps in both dims.
 tg::Tensor matrix(int64_t rows, int64_t columns, int layout, tg::DType dtype) {
   if (layout == 0) return tg::randint(-4, 5, {rows, columns}, dtype);
@@ -43,9 +47,6 @@ std::vector<double> by_loops(const tg::Tensor& a, const tg::Tensor& b, const tg:
 TEST_CASE("matmul is exact at any size and layout") {
   const tg::DType dtype = GENERATE(tg::float32, tg::float64, tg::int64);
   tg::manual_seed(0);
-  const auto one_of = [](std::initializer_list<int64_t> sizes) {
-    return std::data(sizes)[tg::randint(sizes.size(), {}).span<int64_t>()[0]];
-  };
   for (int trial = 0; trial < 400; ++trial) {
     const int64_t m = one_of({1, 2, 3, 4, 5, 7, 8, 9, 14, 17, 33, 70});
     const int64_t n = one_of({1, 2, 3, 4, 8, 10, 16, 17, 32, 47, 64, 67, 150});
@@ -62,6 +63,37 @@ TEST_CASE("matmul is exact at any size and layout") {
               by_loops(a, b, bias));
     }
   }
+}
+
+TEST_CASE("the three gradients of linear are exact at any size and layout") {
+  const tg::DType dtype = GENERATE(tg::float32, tg::float64);
+  tg::manual_seed(0);
+  for (int trial = 0; trial < 300; ++trial) {
+    const int64_t in = one_of({0, 1, 2, 3, 8, 17, 64, 131});
+    const int64_t out = one_of({0, 1, 2, 4, 10, 17, 67, 150});
+    const int64_t rows = (in + 1) * (out + 1) < 60 && trial % 4 == 0
+                             ? one_of({16'385, 40'001})
+                             : one_of({0, 1, 3, 4, 7, 33, 128, 301});
+    const tg::Tensor x = matrix(rows, in, trial % 3, dtype).requires_grad_();
+    const tg::Tensor weight = matrix(out, in, trial / 3 % 3, dtype).requires_grad_();
+    const tg::Tensor bias = tg::zeros({out}, dtype).requires_grad_();
+    const tg::Tensor g = matrix(rows, out, trial / 9 % 3, dtype);
+    tg::nn::functional::linear(x, weight, bias).backward(g);
+
+    const tg::Tensor zero = tg::zeros({}, dtype);
+    CAPTURE(dtype, rows, in, out, trial);
+    REQUIRE(x.grad().to_vector() == by_loops(g, weight, zero));
+    REQUIRE(weight.grad().to_vector() == by_loops(g.transpose(0, 1), x, zero));
+    REQUIRE(bias.grad().to_vector() == by_loops(tg::ones({1, rows}), g, zero));
+  }
+}
+
+TEST_CASE("a float32 bias's gradient stays accurate over many rows") {
+  const int rows = GENERATE(256, 2000, 16'000, 1'000'003);
+  const tg::Tensor bias = tg::zeros({3}).requires_grad_();
+  tg::nn::functional::linear(tg::ones({rows, 1}), tg::ones({3, 1}), bias)
+      .backward(tg::full({rows, 3}, 0.1));
+  CHECK_THAT(bias.grad().at({2}), WithinRel(rows * double{0.1F}, 3e-7));
 }
 
 TEST_CASE("batch dims broadcast, and a vector's dim disappears") {

@@ -1,6 +1,7 @@
 // What threads may share, and that their number changes no result.
 #include <tapegrad/tapegrad.hpp>
 
+#include <cstdint>
 #include <future>
 #include <thread>
 #include <vector>
@@ -51,6 +52,31 @@ TEST_CASE("a seed gives the same bits at any thread count") {
   CHECK(results(2) == alone);
   CHECK(results(5) == alone);
   tg::set_num_threads(before);
+}
+
+TEST_CASE("shares cover each item once, and begin at multiples of the step") {
+  const int count = GENERATE(1, 2, 3, 7, 64);
+  const int items = GENERATE(0, 1, 15, 16, 100, 1001);
+  std::int64_t covered = 0;
+  for (int index = 0; index < count; ++index) {
+    tg::Share{index, count}.of(items, 16, [&](std::int64_t begin, std::int64_t end) {
+      CHECK(begin == covered);
+      CHECK(begin % 16 == 0);
+      CHECK(end > begin);
+      covered = end;
+    });
+  }
+  CHECK(covered == items);
+}
+
+TEST_CASE("parameters that overlap each get their whole step") {
+  const tg::Tensor memory = tg::zeros({300'000});
+  const tg::Tensors views{memory.slice(0, 0, 200'000).requires_grad_(),
+                          memory.slice(0, 100'000, 300'000).requires_grad_()};
+  tg::optim::SGD optimizer(views, {.lr = 1});
+  for (const tg::Tensor& view : views) view.set_grad(tg::ones_like(view));
+  for (int step = 0; step < 50; ++step) optimizer.step();
+  CHECK(tg::ne(memory.slice(0, 100'000, 200'000), -100).max().item() == 0);
 }
 
 TEST_CASE("separate models train on separate threads as they would alone") {
