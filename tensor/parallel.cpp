@@ -1,10 +1,12 @@
 // How many threads to use, and the one OpenMP region.
+#include <tapegrad/tensor/crowding.hpp>
 #include <tapegrad/tensor/error.hpp>
 #include <tapegrad/tensor/parallel.hpp>
 #include <tapegrad/tensor/sharing_policy.hpp>
 
 #include <algorithm>
 #include <atomic>
+#include <ctime>
 #include <fstream>
 
 #ifdef _OPENMP
@@ -37,25 +39,39 @@ int default_threads() {
 constexpr double cycles_worth_waking = 12000;
 constexpr double moment = 20e-6;  // in seconds
 
-// The team keeps its size, since resizing one is slow. Threads that the work is not worth stay
-// idle.
-void run_region(int threads, double cycles, const void* work, SharedWork call) {
-  const auto most_shares = static_cast<int64_t>(2 * std::max(cycles / cycles_worth_waking, 1.0));
-#pragma omp parallel num_threads(threads) firstprivate(most_shares, work, call)
-  {
-    const Share share{omp_get_thread_num(), std::min<int64_t>(omp_get_num_threads(), most_shares)};
-    if (share.index < share.count) call(work, share);
-  }
-}
-
-// Small work can lose by sharing where larger work gains, so each has a policy. The largest
-// outlasts any stall, and needs none.
+// Small work can lose by sharing where larger work gains, so each has a policy. The largest always
+// gains, unless the cores are crowded.
 constexpr double small_work = 2e5;
 constexpr double largest_work = 2e7;
 constinit thread_local SharingPolicy policy_for_small;
 constinit thread_local SharingPolicy policy_for_large;
+constinit thread_local Crowding crowding;
 constinit thread_local double last_finished = 0;
 constinit thread_local bool last_was_shared = false;
+
+// The time for which this thread has had a core.
+double cpu_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+// Returns the seconds that one thread would have taken, or 0 for work too small to be worth timing.
+// The team keeps its size, since resizing one is slow: threads that are not needed stay idle.
+double run_region(int threads, double cycles, const void* work, SharedWork call) {
+  const auto most_shares = static_cast<int64_t>(2 * std::max(cycles / cycles_worth_waking, 1.0));
+  const bool is_timed = cycles >= small_work;
+  double alone = 0;
+#pragma omp parallel num_threads(threads) firstprivate(most_shares, is_timed, work, call)
+  {
+    const Share share{omp_get_thread_num(), std::min<int64_t>(omp_get_num_threads(), most_shares)};
+    const bool times = is_timed && share.index == 0;
+    const double start = times ? cpu_seconds() : 0;
+    if (share.index < share.count) call(work, share);
+    if (times) alone = (cpu_seconds() - start) * static_cast<double>(share.count);
+  }
+  return alone;
+}
 
 #else
 int default_threads() { return 1; }
@@ -78,23 +94,32 @@ void share_among_threads([[maybe_unused]] double cycles, const void* work, Share
   static const int cpus = omp_get_num_procs();
   const int threads = std::min(get_num_threads(), cpus);
   if (threads == 1) return call(work, {});
-  if (cycles > largest_work) return run_region(threads, cycles, work, call);
-  const auto run = [&] {
-    last_was_shared ? run_region(threads, cycles, work, call) : call(work, {});
-  };
   if (cycles < cycles_worth_waking) {
     last_was_shared = last_was_shared && omp_get_wtime() < last_finished + moment;
-    return run();
+    if (!last_was_shared) return call(work, {});
+    run_region(threads, cycles, work, call);
+    return;
   }
 
-  SharingPolicy& policy = cycles < small_work ? policy_for_small : policy_for_large;
   const double start = omp_get_wtime();
-  last_was_shared = policy.shares();
-  run();
+  last_was_shared = false;
+  if (crowding.holds(start)) return call(work, {});
+
+  SharingPolicy& policy = cycles < small_work ? policy_for_small : policy_for_large;
+  const bool shares = cycles > largest_work || policy.shares();
+  double alone = 0;
+  if (shares) {
+    alone = run_region(threads, cycles, work, call);
+  } else {
+    call(work, {});
+  }
   // The short gap since the last call counts too: the ops in it had to fetch what threads wrote.
   const double gap = std::min(start - last_finished, moment);
   last_finished = omp_get_wtime();
-  policy.record(cycles, last_finished - start + gap, last_finished);
+  const double seconds = last_finished - start;
+  if (shares && crowding.record(seconds, alone, last_finished)) return;
+  last_was_shared = shares;
+  if (cycles <= largest_work) policy.record(cycles, seconds + gap, last_finished);
 #else
   call(work, {});
 #endif

@@ -1,8 +1,7 @@
 // Decides, by trying both, whether work is quicker on many threads or on one.
 //
 // No fixed threshold is right. Moving data between two cores costs several times more when they
-// share no cache, and a virtual machine's cores move. When other programs hold the cores, a region
-// waits milliseconds for a thread that is not running. The choice never changes a result.
+// share no cache, and a virtual machine's cores move. The choice never changes a result.
 #pragma once
 
 #include <algorithm>
@@ -18,26 +17,21 @@ class SharingPolicy {
 
   // Reports that `cycles` of work took `seconds` the way that `shares()` said.
   void record(double cycles, double seconds, double now) {
-    const bool warms_up = calls_++ == 0 && seconds < stall;  // threads wake, and caches fill
-    if (warms_up) return;
+    if (calls_++ == 0) return;  // threads wake, and caches fill
     cycles_ += cycles;
     seconds_ += seconds;
-    const double other_way = cycles_ * seconds_per_cycle_[!shares_];
-    const bool stalled = shares_ && seconds_ > 4 * other_way + stall;
-    if (stalled || (calls_ > calls_in_round && seconds_ > shortest_round))
-      end_round(other_way, now);
+    if (calls_ > calls_in_round && seconds_ > shortest_round) end_round(now);
   }
 
  private:
   static constexpr int calls_in_round = 16;
   static constexpr double shortest_round = 0.5e-3;
-  static constexpr double stall = 1e-3;
   static constexpr double least_patience = 2;
   static constexpr double most_patience = 128;
 
-  void end_round(double other_way, double now) {
+  void end_round(double now) {
     seconds_per_cycle_[shares_] = seconds_ / cycles_;
-    const bool lost = seconds_ > other_way;
+    const bool lost = seconds_per_cycle_[shares_] > seconds_per_cycle_[!shares_];
     double& patience = patience_[shares_];
     if (lost) next_retry_ = now + std::min(patience * seconds_, 1.0);
     patience = std::clamp(patience * (lost ? 4 : 0.9), least_patience, most_patience);
