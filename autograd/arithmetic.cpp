@@ -9,13 +9,22 @@ namespace {
 
 const kernels::Arithmetic& kernels_for(const Tensor& x) { return kernels::arithmetic(x.dtype()); }
 
+// kernel(a, b), broadcast, in a new tensor.
+Tensor combined(const char* op, kernels::Elementwise kernel, const Tensor& a, const Tensor& b) {
+  Tensor result = a.shape() == b.shape()
+                      ? Tensor(op, a.shape(), a.dtype())
+                      : Tensor(op, broadcast(op, a.shape(), b.shape()), a.dtype());
+  elementwise_into(op, kernel, result.array(), {a.array(), b.array()});
+  return result;
+}
+
 const auto pass_through = [](Backward& pass) { pass.give(0, pass.g); };
 const auto pass_negated = [](Backward& pass) { pass.give(0, -pass.g); };
 
 }  // namespace
 
 Tensor operator+(const Tensor& a, const Tensor& b) {
-  Array sum = elementwise("add", kernels_for(a).add, {a.array(), b.array()});
+  Tensor sum = combined("add", kernels_for(a).add, a, b);
   return record("add", std::move(sum), {a, b}, Saves::nothing, [](Backward& pass) {
     if (pass.needs(0)) pass.give(0, pass.g);
     if (pass.needs(1)) pass.give(1, pass.g);
@@ -23,7 +32,7 @@ Tensor operator+(const Tensor& a, const Tensor& b) {
 }
 
 Tensor operator-(const Tensor& a, const Tensor& b) {
-  Array difference = elementwise("sub", kernels_for(a).subtract, {a.array(), b.array()});
+  Tensor difference = combined("sub", kernels_for(a).subtract, a, b);
   return record("sub", std::move(difference), {a, b}, Saves::nothing, [](Backward& pass) {
     if (pass.needs(0)) pass.give(0, pass.g);
     if (pass.needs(1)) pass.give(1, -pass.g);
@@ -31,7 +40,7 @@ Tensor operator-(const Tensor& a, const Tensor& b) {
 }
 
 Tensor operator*(const Tensor& a, const Tensor& b) {
-  Array product = elementwise("mul", kernels_for(a).multiply, {a.array(), b.array()});
+  Tensor product = combined("mul", kernels_for(a).multiply, a, b);
   return record("mul", std::move(product), {a, b}, Saves::inputs, [](Backward& pass) {
     if (pass.needs(0)) pass.give(0, pass.g * pass.x[1]);
     if (pass.needs(1)) pass.give(1, pass.g * pass.x[0]);
@@ -40,7 +49,7 @@ Tensor operator*(const Tensor& a, const Tensor& b) {
 
 // The slope in b is -a / b^2, taken as two divisions because b^2 may overflow.
 Tensor operator/(const Tensor& a, const Tensor& b) {
-  Array quotient = elementwise("div", kernels_for(a).divide, {a.array(), b.array()});
+  Tensor quotient = combined("div", kernels_for(a).divide, a, b);
   return record("div", std::move(quotient), {a, b}, Saves::inputs_and_output, [](Backward& pass) {
     const Tensor over_b = pass.g / pass.x[1];
     if (pass.needs(0)) pass.give(0, over_b);

@@ -262,7 +262,7 @@ Tensor tied_to(const Tensor& x, const Tensor& gradient) {
 
 }  // namespace
 
-void Backward::add_to(const Tensor& input, Tensor gradient) {
+[[gnu::flatten]] void Backward::add_to(const Tensor& input, Tensor gradient) {
   if (gradient.shape() != input.shape()) gradient = sum_to(gradient, input.shape());
   require_same_dtype("backward", input.dtype(), gradient.dtype());
   Tensor& sum = input.node().mark.gradient;

@@ -141,7 +141,7 @@ Tensor evaluate(const Function& function, Parameters parameters, const Tensor& x
   const Packed xs(x.array());
   const kernels::FormulaKernels& kernels = kernels::pointwise(x.dtype()).of[function.index];
   Rule rule{function, parameters};
-  const bool keeps_slopes = kernels.both != nullptr && x.numel() > 32;  // fewer are quicker redone
+  const bool keeps_slopes = kernels.both != nullptr && x.numel() > 16;  // fewer are quicker redone
   if (keeps_slopes && x.requires_grad() && is_grad_enabled()) {
     rule.slopes = Tensor(function.name, x.shape(), x.dtype());
     run(result, false, std::bind_front(kernels.both, parameters), out, xs.data(),

@@ -128,8 +128,8 @@ void remember(const Tensor& output, const char* name, const auto& copy_inputs, u
 }
 
 // Throws if `value` is not finite. `what` is "value" or "gradient".
-void check_finite(const char* op, const char* what, const Tensor& value,
-                  std::span<const Tensor> inputs);
+[[gnu::cold]] void check_finite(const char* op, const char* what, const Tensor& value,
+                                std::span<const Tensor> inputs);
 
 // Names an input without copying its handle, which is needed only if the op is recorded.
 struct Input {

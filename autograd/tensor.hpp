@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <iosfwd>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -48,7 +49,7 @@ class Tensor {
   [[nodiscard]] double item() const;
   /// The element at a position, such as `{i, j}`.
   [[nodiscard]] double at(const Shape& position) const;
-  /// The elements in row-major order, converted to T.
+  /// The elements in row-major order, converted to T. An integer that T cannot hold throws.
   template <Arithmetic T = double>
   [[nodiscard]] std::vector<T> to_vector() const;
   /// The elements of a contiguous tensor of type T, with no copy.
@@ -198,6 +199,15 @@ template <Arithmetic T>
 std::vector<T> Tensor::to_vector() const {
   const Array elements = elements_as(dtype_of<T>);
   const auto* first = elements.data<Stored<T>>();
+  if constexpr (Whole<T>) {
+    for (int64_t i = 0; i < elements.numel(); ++i) {
+      const T narrowed = static_cast<T>(first[i]);
+      if (static_cast<int64_t>(narrowed) == first[i] && (std::is_signed_v<T> || first[i] >= 0))
+        continue;
+      fail("to_vector", "element ", i, " is ", first[i],
+           ", which that type cannot hold; ask for int64_t");
+    }
+  }
   return std::vector<T>(first, first + elements.numel());
 }
 

@@ -35,7 +35,7 @@ class Array {
 
   // Element [i, j] is at data() + i * strides()[0] + j * strides()[1].
   [[nodiscard]] Shape strides() const;
-  [[nodiscard]] bool is_contiguous() const { return !strides_; }
+  [[nodiscard]] bool is_contiguous() const { return __builtin_expect(!strides_, true); }
 
   template <class T = void>
   [[nodiscard]] const T* data() const {
@@ -77,11 +77,12 @@ class Array {
   struct Strides : pool::Pooled {
     ReferenceCount references;
     Shape steps;
-    static void destroy(Strides* strides) { delete strides; }
+    [[gnu::cold, gnu::noinline]] static void destroy(Strides* strides) { delete strides; }
   };
 
-  static int64_t count_empty(const char* op, const Shape& shape);
-  static void check_memory(const char* op, const Shape& shape, int64_t numel, DType dtype);
+  [[gnu::cold]] static int64_t count_empty(const char* op, const Shape& shape);
+  [[gnu::cold]] static void check_memory(const char* op, const Shape& shape, int64_t numel,
+                                         DType dtype);
 
   [[gnu::always_inline]] static Counted<Buffer> allocate(const char* op, const Shape& shape,
                                                          int64_t numel, DType dtype) {

@@ -43,7 +43,7 @@ class Buffer {
   static constexpr std::size_t cache_line = 64;
 
   explicit Buffer(std::size_t total_bytes) : total_bytes_(total_bytes) {}
-  static void destroy_holder(Buffer* buffer);
+  [[gnu::cold]] static void destroy_holder(Buffer* buffer);
 
   std::size_t total_bytes_;  // 0 in a buffer made by `holding`
 };

@@ -17,14 +17,18 @@ class ReferenceCount {
   [[nodiscard]] bool is_one() const { return count_.load(std::memory_order_acquire) == 1; }
 
   void add() {
-    if (is_only_thread()) return change_alone(1);
+    if (is_only_thread()) [[likely]] {
+      return change_alone(1);
+    }
     count_.fetch_add(1, std::memory_order_relaxed);
   }
 
   // Returns whether that was the last reference.
   bool drop() {
     if (is_one()) return true;
-    if (!is_only_thread()) return count_.fetch_sub(1, std::memory_order_acq_rel) == 1;
+    if (!is_only_thread()) [[unlikely]] {
+      return count_.fetch_sub(1, std::memory_order_acq_rel) == 1;
+    }
     change_alone(-1);
     return false;
   }

@@ -15,7 +15,7 @@ namespace kernels {
 enum class Isa : std::uint8_t { baseline, avx2, avx512, unchosen };
 
 // The widest set that the CPU has and the variable TAPEGRAD_ISA allows.
-Isa widest_isa();
+[[gnu::cold]] Isa widest_isa();
 
 // Tests lower this to compare instruction sets in one process.
 inline constinit std::atomic<Isa> chosen_isa{Isa::unchosen};

@@ -18,7 +18,9 @@ struct SizeClass {
 
 // Sizes are rounded up: to a multiple of 8 up to 256, and then to one of 8 steps in each doubling.
 constexpr SizeClass size_class(std::size_t bytes) {
-  if (bytes <= 256) return {(bytes + 7) / 8, (bytes + 7) / 8 * 8};
+  if (bytes <= 256) [[likely]] {
+    return {(bytes + 7) / 8, (bytes + 7) / 8 * 8};
+  }
   const auto shift = static_cast<std::size_t>(std::bit_width(bytes - 1)) - 4;
   const std::size_t steps = ((bytes - 1) >> shift) + 1;
   return {8 * shift + steps - 16, steps << shift};
@@ -34,8 +36,8 @@ struct Cache {
 };
 inline constinit thread_local Cache cache;
 
-void* allocate_from_system(std::size_t bytes);
-void release_without_room(void* block, std::size_t bytes) noexcept;
+[[gnu::cold]] void* allocate_from_system(std::size_t bytes);
+[[gnu::cold]] void release_without_room(void* block, std::size_t bytes) noexcept;
 
 // Throws Error if the memory cannot be had.
 inline void* allocate(std::size_t bytes) {

@@ -34,13 +34,6 @@ void fold_in_rounds(const char* op, kernels::Fold kernel, const Array& out, cons
   fold_in_rounds(op, kernel, out, partial.data(), {parts.outer, blocks, parts.inner}, divisor);
 }
 
-bool is_finite(const Array& array) {
-  return with_type(array.dtype(), [&]<class T>() {
-    const T* first = array.data<T>();
-    return std::all_of(first, first + array.numel(), [](T value) { return std::isfinite(value); });
-  });
-}
-
 // A sum can overflow though the mean would not. Scaling by a power of two is exact.
 [[gnu::noinline]] void mean_of_huge(const char* op, const Array& out, const Array& array,
                                     const AroundAxis& parts) {
@@ -52,6 +45,13 @@ bool is_finite(const Array& array) {
 }
 
 }  // namespace
+
+bool is_finite(const Array& array) {
+  return with_type(array.dtype(), [&]<class T>() {
+    const T* first = array.data<T>();
+    return std::all_of(first, first + array.numel(), [](T value) { return std::isfinite(value); });
+  });
+}
 
 Array reduce(const char* op, Fold fold, const Array& array, const AroundAxis& parts,
              const Shape& shape) {

@@ -18,6 +18,9 @@ enum class Fold : std::uint8_t { sum, mean, max, min };
   return reduce(op, fold, array, {.length = array.numel()}, {});
 }
 
+// Whether no element of a contiguous array is infinite or NaN.
+[[nodiscard]] bool is_finite(const Array& array);
+
 // The index of the first maximum, or first NaN, along the middle part.
 [[nodiscard]] Array argmax(const Array& array, const AroundAxis& parts, const Shape& shape);
 

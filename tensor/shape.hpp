@@ -33,7 +33,9 @@ class Shape {
     rank_ = other.rank_;
     sizes_[0] = other.sizes_[0];
     sizes_[1] = other.sizes_[1];
-    if (rank_ > 2) copy_later_sizes(other);
+    if (rank_ > 2) [[unlikely]] {
+      copy_later_sizes(other);
+    }
     return *this;
   }
 

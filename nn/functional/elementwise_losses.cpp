@@ -54,10 +54,6 @@ Tensor target_slope(const Tensor& p, const Tensor& t, double setting) {
   return times(reduce_all(op, Fold::mean, terms), std::pow(scale, -degree));
 }
 
-bool is_infinite(const Array& number) {
-  return with_type(number.dtype(), [&]<class T>() { return std::isinf(*number.data<T>()); });
-}
-
 template <class Formula, kernels::Loss Layers::*loss>
 Tensor elementwise_loss(const char* op, const Tensor& prediction, const Tensor& target,
                         Reduction reduction, double setting = 0) {
@@ -78,7 +74,7 @@ Tensor elementwise_loss(const char* op, const Tensor& prediction, const Tensor& 
   Array value =
       reduced(op, elementwise(op, term, {prediction.array(), target.array(), setting}), reduction);
   if constexpr (requires { Formula::degree; }) {
-    if (reduction == Reduction::mean && is_infinite(value)) {
+    if (reduction == Reduction::mean && !is_finite(value)) {
       value = mean_of_huge_terms(op, term, Formula::degree, prediction, target, setting);
     }
   }

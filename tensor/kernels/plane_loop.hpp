@@ -42,7 +42,8 @@ void over_row(T* out, int64_t count, bool streaming, Readers... readers) {
 }
 
 template <class T, auto function, std::size_t... argument>
-void over_rows(const Plane& plane, Range rows, Range columns, std::index_sequence<argument...>) {
+TAPEGRAD_KERNEL_PART void over_rows(const Plane& plane, Range rows, Range columns,
+                                    std::index_sequence<argument...>) {
   T* out = static_cast<T*>(plane.out) + columns.begin;
   const int64_t count = columns.end - columns.begin;
   const bool streaming = is_worth_streaming<T>((rows.end - rows.begin) * count) &&
@@ -56,8 +57,18 @@ void over_rows(const Plane& plane, Range rows, Range columns, std::index_sequenc
   if (streaming) finish_streaming();
 }
 
+// For a few elements, setting up the loops would take longer than the work.
+template <class T, auto function, std::size_t... argument>
+void over_one_batch(const Plane& plane, int64_t count, std::index_sequence<argument...>) {
+  store(static_cast<T*>(plane.out),
+        Batch<T>(function(RowReader<T>(plane.arguments[argument], 0, 0)(0, count)...)), count);
+}
+
 template <class T, auto function>
 TAPEGRAD_KERNEL void over_plane(const Plane& plane, Range rows, Range columns) {
+  if (rows.begin == 0 && rows.end == 1 && columns.begin == 0 && columns.end <= width<T>) {
+    return over_one_batch<T, function>(plane, columns.end, argument_indices(function));
+  }
   over_rows<T, function>(plane, rows, columns, argument_indices(function));
 }
 

@@ -95,12 +95,16 @@ TAPEGRAD_KERNEL void backward(Parameters parameters, int64_t count, void* out, c
   });
 }
 
-// The compiler finds what the value and the slope have in common, and computes it once. A formula
-// is a long chain of steps that wait for one another, so a few batches go through it side by side.
+// A formula is a long chain of steps that wait for one another. This many batches go through it at
+// once: the number that was quickest for each instruction set.
+template <class T>
+constexpr int side_by_side = sizeof(Batch<T>) == 32 ? 3 : (width<T> == 16 ? 2 : 1);
+
+// The compiler finds what the value and the slope have in common, and computes it once.
 template <class T, class Formula>
 TAPEGRAD_KERNEL void both(Parameters parameters, int64_t count, void* out, const void* xs,
                           void* slopes) {
-  constexpr int batches = sizeof(Batch<T>) == 32 ? 3 : 2;
+  constexpr int batches = side_by_side<T>;
   run<T, Formula, batches>(
       parameters, count, true, [=](const Formula& formula, Cursor<T, batches> at) {
         Batch<T> x[batches], value[batches], slope[batches];  // NOLINT(modernize-avoid-c-arrays)

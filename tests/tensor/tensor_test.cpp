@@ -55,6 +55,9 @@ TEST_CASE("int64 keeps all its bits, and refuses fractions") {
   CHECK_THROWS_WITH(x / 2, StartsWith("div: needs float32 or float64"));
   CHECK_THROWS_AS(tg::tensor({std::nan("")}).to(tg::int64), tg::Error);
   CHECK_THROWS_AS(x.requires_grad_(), tg::Error);
+  CHECK_THROWS_WITH(x.to_vector<int>(), StartsWith("to_vector: element 0 is 1152921504606846977"));
+  CHECK_THROWS_WITH(x.to_vector<std::uint64_t>(), StartsWith("to_vector: element 1 is -3"));
+  CHECK(x.slice(0, 1, 2).to_vector<int>() == std::vector<int>{-3});
 }
 
 TEST_CASE("arange and linspace count as NumPy's do") {
