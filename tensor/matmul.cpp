@@ -26,6 +26,20 @@ int64_t slabs_for(const Product& product) {
   return a.row_stride <= 1 && k * (m + n) >= 8 * m * n ? 2 : 1;
 }
 
+// Lanes run along the rows of C, so a tall, thin C would leave most of them idle. Its transpose,
+// B^T A^T, fills them. So do dot products, where A's rows and B's columns both run along k.
+bool is_thin(const Product& product, const kernels::Matmul& kernel) {
+  const auto& [m, n, k, a, b, c, bias] = product;
+  return m > 16 && 4 * n <= kernel.lanes && k >= 16 &&
+         (n == 1 || a.column_stride != 1 || b.row_stride != 1);
+}
+
+// Too little work to share. This is `cycles_for` in whole numbers, which are quicker.
+bool is_small(const Product& product) {
+  const auto& [m, n, k, a, b, c, bias] = product;
+  return (m | n | k) < 4096 && (m + 2) * (n + 16) * (k + 2) < 40'000;
+}
+
 // A core does about one batch of multiply-adds in a cycle, and B must be read in any case.
 double cycles_for(const Product& product, const kernels::Matmul& kernel) {
   return static_cast<double>(product.m + 2) * static_cast<double>(product.n + kernel.lanes - 1) *
@@ -42,10 +56,7 @@ class Plan {
     product_ = wanted;
     const auto [m, n, k, a, b, c, bias] = wanted;
 
-    // Lanes run along the rows of C, so a tall, thin C would leave most of them idle. Its
-    // transpose, B^T A^T, fills them.
-    const bool along_k = a.column_stride == 1 && b.row_stride == 1;  // then lanes can run along k
-    if (m > 16 && 4 * n <= kernel_->lanes && k >= 16 && (n == 1 || !along_k)) {
+    if (is_thin(wanted, kernel)) {
       product_ = {n, m, k, transposed(b), transposed(a), n == 1 ? c : room_for(flipped_, 1)};
     }
 
@@ -127,8 +138,8 @@ class Plan {
   Counted<Buffer> later_;
 };
 
-[[gnu::noinline]] void multiply_large(std::span<const Product> products, DType dtype) {
-  const kernels::Matmul& kernel = kernels::matmul(dtype);
+[[gnu::noinline]] void multiply_large(std::span<const Product> products,
+                                      const kernels::Matmul& kernel, DType dtype) {
   std::array<Plan, 3> room;
   const std::span<Plan> plans(room.data(), products.size());
   double cycles = 0;
@@ -159,12 +170,11 @@ int64_t batch_offset(const Array& array, const Shape& strides, const Shape& batc
 }  // namespace
 
 void multiply(std::span<const Product> products, DType dtype) {
-  for (const Product& product : products) {
-    if (product.m > 16 || product.n > 16 || slabs_for(product) > 1) {
-      return multiply_large(products, dtype);
-    }
-  }
   const kernels::Matmul& kernel = kernels::matmul(dtype);
+  for (const Product& product : products) {
+    if (!is_small(product) || slabs_for(product) > 1 || is_thin(product, kernel))
+      return multiply_large(products, kernel, dtype);
+  }
   for (const Product& product : products) kernel.multiply(product, {0, product.m}, {0, product.n});
 }
 

@@ -4,6 +4,7 @@
 #include <tapegrad/nn/functional.hpp>
 #include <tapegrad/nn/functional/lines.hpp>
 #include <tapegrad/nn/functional/loss_terms.hpp>
+#include <tapegrad/tensor/copy.hpp>
 #include <tapegrad/tensor/indexing.hpp>
 
 #include <limits>
@@ -29,25 +30,34 @@ void check_labels(const char* op, const Tensor& scores, int axis, const Tensor& 
 // The usual case, [rows, classes] against labels, as one op. The gradient is softmax - one-hot.
 Tensor cross_entropy_of_rows(const Tensor& logits, const Tensor& labels, Reduction reduction) {
   constexpr const char* op = "cross_entropy";
-  const AroundAxis rows = around(logits.shape(), 1);
-  const double weight = weight_of_term(reduction, rows.outer);
+  const int64_t rows = logits.shape()[0];
+  const int64_t classes = logits.shape()[1];
+  const double weight = weight_of_term(reduction, rows);
+  // A few classes would leave most lanes idle. Transposed, each lane has a row of its own.
+  const bool flips = classes <= 12 && rows >= 32;
+  const AroundAxis lines = flips ? AroundAxis{1, classes, rows} : AroundAxis{rows, classes, 1};
   const KeptTerms kept(op, logits, 1);
   const auto rule = [=](Backward& pass) {
     const Tensor& x = pass.x[0];
-    const Tensor g = broadcast_to(pass.g, {rows.outer});
     if (is_grad_enabled()) {
-      return pass.give(0, (g * weight).unsqueeze(1) * balanced_at(pass.x[1], 1, softmax(x, 1)));
+      const Tensor g = broadcast_to(pass.g * weight, {rows}).unsqueeze(1);
+      return pass.give(0, g * balanced_at(pass.x[1], 1, softmax(x, 1)));
     }
+    const Packed g(pass.g.array());
     const Packed chosen(pass.x[1].array());
-    const auto job =
-        kept.added_to({rows, nullptr, g.array().data(), weight, chosen.data<int64_t>()});
-    pass.give(0, Tensor(over_lines(op, &kernels::Softmax::cross_entropy_gradient, job, x.shape(),
-                                   x.dtype())));
+    const bool is_one_number = pass.g.dim() == 0;
+    const auto job = kept.added_to({.shape = lines,
+                                    .g = is_one_number ? nullptr : g.data(),
+                                    .scale = is_one_number ? weight * pass.g.item() : weight,
+                                    .labels = chosen.data<int64_t>()});
+    Array gradient = over_lines(op, &kernels::Softmax::cross_entropy_gradient, job,
+                                flips ? Shape{classes, rows} : x.shape(), x.dtype());
+    pass.give(0, Tensor(flips ? copy_of(gradient.transposed(0, 1)) : std::move(gradient)));
   };
-  const Packed scores(logits.array());
+  const Packed scores(flips ? logits.array().transposed(0, 1) : logits.array());
   const Packed chosen(labels.array());
   const auto job =
-      kept.added_to({.shape = rows, .x = scores.data(), .labels = chosen.data<int64_t>()});
+      kept.added_to({.shape = lines, .x = scores.data(), .labels = chosen.data<int64_t>()});
   Array terms =
       over_lines(op, &kernels::Softmax::cross_entropy, job, labels.shape(), logits.dtype());
   return record(op, reduced(op, std::move(terms), reduction), {logits, labels}, Saves::inputs,

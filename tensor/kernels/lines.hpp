@@ -104,23 +104,24 @@ struct SumBesideOne : LongSum<B> {
   [[nodiscard]] B result() const { return LongSum<B>::result() + formulas::at_least(ones - 1, 0); }
 };
 
-// Lane i of the result joins all the lanes of parts[i]. The parts are overwritten.
+// Lane i of the result joins all the lanes of parts[i], for i < count. It overwrites the parts.
 template <class T, int size = 1, class Reduction>
-Batch<T> join_each(Reduction* parts) {
+Batch<T> join_each(Reduction* parts, int64_t count) {
   if constexpr (size == width<T>) {
     return parts[0].result();
   } else {
 #pragma GCC unroll 8
     for (int i = 0; i < width<T>; i += 2 * size) {
+      if (i >= count) break;
       Reduction a = parts[i];
-      Reduction b = parts[i + size];
+      Reduction b = parts[i + size < count ? i + size : i];
       exchange<size>(a.total, b.total, EachLane<T>{});
       if constexpr (requires { a.lost; }) exchange<size>(a.lost, b.lost, EachLane<T>{});
       if constexpr (requires { a.ones; }) exchange<size>(a.ones, b.ones, EachLane<T>{});
       a.join(b);
       parts[i] = a;
     }
-    return join_each<T, 2 * size>(parts);
+    return join_each<T, 2 * size>(parts, count);
   }
 }
 
@@ -128,6 +129,11 @@ Batch<T> join_each(Reduction* parts) {
 template <class T>
 struct Rows {
   int64_t start, length, count;
+
+  // Where element i of a line is.
+  [[nodiscard]] int64_t position(int64_t line, int64_t i) const {
+    return start + line * length + i;
+  }
 
   // 0 unless as many rows follow.
   [[nodiscard]] int64_t distance_to_next(const AroundAxis& shape) const {
@@ -152,7 +158,7 @@ struct Rows {
         each_in(row, add, Batch<T>(per_line.of[row])...);
         parts[row - first] = reduction;
       }
-      store(results.of + first, join_each<T>(parts));
+      store(results.of + first, join_each<T>(parts, end - first));
     }
     return results;
   }
@@ -170,6 +176,9 @@ template <class T>
 struct Columns {
   int64_t start, length, stride, count;
 
+  [[nodiscard]] int64_t position(int64_t line, int64_t i) const {
+    return start + i * stride + line;
+  }
   [[nodiscard]] int64_t distance_to_next(const AroundAxis& /*shape*/) const { return 0; }
 
   template <class Work, class... Numbers>

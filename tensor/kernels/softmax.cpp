@@ -194,10 +194,10 @@ struct Group {
           per_line(for_each, peak_g, others_g, rest));
   }
 
-  // log(1 + rest) - (x[label] - peak), for rows.
+  // log(1 + rest) - (x[label] - peak)
   void cross_entropy() const {
     PerLine<T> chosen;
-    for (int64_t row = 0; row < lines.count; ++row) chosen.of[row] = x[at_label(row)];
+    for (int64_t line = 0; line < lines.count; ++line) chosen.of[line] = x[at_label(line)];
     const Spread spread = measure_and_keep();
     const auto loss = [](B peak, B rest, B value) { return log_total(rest) - gap(peak, value); };
     map(lines.count, out + first, loss, spread.peak.of, spread.rest.of, chosen.of);
@@ -207,34 +207,37 @@ struct Group {
   // cancel.
   void cross_entropy_gradient() const {
     PerLine<T> factors;
-    const auto factor = [&](B upstream, B rest) { return upstream * scale / (1 + rest); };
-    map(lines.count, factors.of, factor, g + first, rests);
+    for_each_batch<T>(lines.count, [&](int64_t i, auto lanes) {
+      const B upstream = g == nullptr ? B(1) : load(g + first + i, lanes);
+      store(factors.of + i, upstream * scale / (1 + load(rests + i, lanes)));
+    });
     multiply(terms, factors);
-    for (int64_t row = 0; row < lines.count; ++row) {
-      out[at_label(row)] = -(rests[row] + (1 - terms[at_label(row)])) * factors.of[row];
+    for (int64_t line = 0; line < lines.count; ++line) {
+      out[at_label(line)] = -(rests[line] + (1 - terms[at_label(line)])) * factors.of[line];
     }
   }
 
-  int64_t at_label(int64_t row) const { return (first + row) * lines.length + labels[first + row]; }
+  int64_t at_label(int64_t line) const { return lines.position(line, labels[first + line]); }
 };
 
-// Makes a kernel of one of the member functions above, with one of the walks of lines.hpp.
+// Makes a kernel of one of the member functions above.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TAPEGRAD_LINE_KERNEL(name, walk)                                                 \
-  template <class T>                                                                     \
-  TAPEGRAD_KERNEL void name(const LineJob& job, int64_t begin, int64_t end) {            \
-    walk<T>(job.shape, begin, end, [&]<class Lines>(const Lines& lines, int64_t first) { \
-      Group<T, Lines>(job, lines, first).name();                                         \
-    });                                                                                  \
-    if (is_streamed<T>(job.shape)) finish_streaming();                                   \
+#define TAPEGRAD_LINE_KERNEL(name)                                               \
+  template <class T>                                                             \
+  TAPEGRAD_KERNEL void name(const LineJob& job, int64_t begin, int64_t end) {    \
+    for_each_line_group<T>(job.shape, begin, end,                                \
+                           [&]<class Lines>(const Lines& lines, int64_t first) { \
+                             Group<T, Lines>(job, lines, first).name();          \
+                           });                                                   \
+    if (is_streamed<T>(job.shape)) finish_streaming();                           \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-TAPEGRAD_LINE_KERNEL(softmax, for_each_line_group)
-TAPEGRAD_LINE_KERNEL(softmax_gradient, for_each_line_group)
-TAPEGRAD_LINE_KERNEL(log_softmax, for_each_line_group)
-TAPEGRAD_LINE_KERNEL(log_softmax_gradient, for_each_line_group)
-TAPEGRAD_LINE_KERNEL(cross_entropy, for_each_row_group)
-TAPEGRAD_LINE_KERNEL(cross_entropy_gradient, for_each_row_group)
+TAPEGRAD_LINE_KERNEL(softmax)
+TAPEGRAD_LINE_KERNEL(softmax_gradient)
+TAPEGRAD_LINE_KERNEL(log_softmax)
+TAPEGRAD_LINE_KERNEL(log_softmax_gradient)
+TAPEGRAD_LINE_KERNEL(cross_entropy)
+TAPEGRAD_LINE_KERNEL(cross_entropy_gradient)
 
 template <class T>
 constexpr Softmax row{softmax<T>,       softmax_gradient<T>,

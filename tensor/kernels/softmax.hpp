@@ -28,8 +28,8 @@ struct Softmax {
   LineKernel softmax_gradient;  // x is the softmax's output
   LineKernel log_softmax;
   LineKernel log_softmax_gradient;
-  LineKernel cross_entropy;           // of rows; `out` has one element for each
-  LineKernel cross_entropy_gradient;  // g has one element for each row, and is multiplied by scale
+  LineKernel cross_entropy;           // `out` has one element for each line
+  LineKernel cross_entropy_gradient;  // of scale * g, with one g for each line; null means 1
 };
 
 TAPEGRAD_KERNEL_TABLE(Softmax, line_kernels)

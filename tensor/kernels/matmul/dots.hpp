@@ -28,12 +28,14 @@ Batch<T> totals_of(Batch<T>* sums) {
 }
 
 template <class T, int rows>
-void multiply_dots(const Panel<T>& panel, int64_t column_stride, int64_t row) {
+void multiply_dots(const Panel<T>& panel, int64_t column_stride, int64_t row, int64_t column,
+                   int64_t columns) {
   const T* a = panel.a + row * panel.a_row_stride;
   const T* b[dots<T>];
   Batch<T> sums[rows * dots<T>];
 #pragma GCC unroll 4
-  for (int j = 0; j < dots<T>; ++j) b[j] = panel.b + least(j, panel.columns - 1) * column_stride;
+  for (int j = 0; j < dots<T>; ++j)
+    b[j] = panel.b + (column + least(j, columns - 1)) * column_stride;
 #pragma GCC unroll 24
   for (int i = 0; i < rows * dots<T>; ++i) sums[i] = Batch<T>(T{});
 
@@ -44,45 +46,44 @@ void multiply_dots(const Panel<T>& panel, int64_t column_stride, int64_t row) {
       sums[i] = multiply_add(from_a, load(b[i % dots<T>] + k, lanes), sums[i]);
     }
   });
+  const T* start = panel.start == zeros<T> ? zeros<T> : panel.start + column;
 #pragma GCC unroll 6
   for (int i = 0; i < rows; ++i) {
-    const Batch<T> start = load(panel.start + (row + i) * panel.start_stride, panel.columns);
-    store(panel.c + (row + i) * panel.c_stride, totals_of(sums + i * dots<T>) + start,
-          panel.columns);
+    const Batch<T> before = load(start + (row + i) * panel.start_stride, columns);
+    store(panel.c + (row + i) * panel.c_stride + column, totals_of(sums + i * dots<T>) + before,
+          columns);
   }
 }
 
-// Covers whole tiles from `rows.begin` on, and returns the first row that is left.
+// One block of k, for rows that make whole tiles.
 template <class T, int tile_rows>
-TAPEGRAD_KERNEL_PART int64_t multiply_dot_tiles(Panel<T> panel, int64_t column_stride, Range rows) {
-  const int64_t end = rows.end - (rows.end - rows.begin) % tile_rows;
-  if (end == rows.begin) return end;
-  for (int64_t left = panel.columns;; left -= dots<T>) {
-    panel.columns = least(left, dots<T>);
-    for (int64_t row = rows.begin; row < end; row += tile_rows) {
-      multiply_dots<T, tile_rows>(panel, column_stride, row);
+TAPEGRAD_KERNEL_PART void multiply_dot_tiles(const Product& product, int64_t k, int64_t depth,
+                                             Range rows, Range columns) {
+  const Panel<T> panel = panel_at<T>(product, k, depth, columns.begin, columns.end - columns.begin);
+  const int64_t column_stride = product.b.column_stride;
+  const auto down = [&](int64_t column, int64_t count) {
+    for (int64_t row = rows.begin; row < rows.end; row += tile_rows) {
+      multiply_dots<T, tile_rows>(panel, column_stride, row, column, count);
     }
-    if (left <= dots<T>) return end;
-    panel.b += dots<T> * column_stride;
-    if (panel.start != zeros<T>) panel.start += dots<T>;
-    panel.c += dots<T>;
-  }
+  };
+  int64_t column = 0;
+  for (; column + dots<T> <= panel.columns; column += dots<T>) down(column, dots<T>);
+  if (column < panel.columns) down(column, panel.columns - column);
 }
 
 template <class T>
 TAPEGRAD_KERNEL_PART void multiply_by_dots(const Product& product, Range rows, Range columns) {
-  constexpr int64_t depth = max_depth * width<T>;
   constexpr int tile_rows = panel_batches<T> == 4 ? 4 : 3;
-  const int64_t band = band_height<T>(least(depth, product.k));
-  for (int64_t top = rows.begin; top < rows.end; top += band) {
-    const int64_t end = least(top + band, rows.end);
-    for (int64_t k = 0; k < product.k; k += depth) {
-      const Panel<T> panel = panel_at<T>(product, k, least(depth, product.k - k), columns.begin,
-                                         columns.end - columns.begin);
-      const int64_t rest =
-          multiply_dot_tiles<T, tile_rows>(panel, product.b.column_stride, {top, end});
-      multiply_dot_tiles<T, 1>(panel, product.b.column_stride, {rest, end});
+  const int64_t tiled_end = rows.end - (rows.end - rows.begin) % tile_rows;
+  for (int64_t k = 0; k < product.k; k += max_depth * width<T>) {
+    const int64_t depth = least(max_depth * width<T>, product.k - k);
+    for (int64_t top = rows.begin; top < tiled_end;) {
+      const Range band{top, least(top + band_height<T>(depth), tiled_end)};
+      multiply_dot_tiles<T, tile_rows>(product, k, depth, band, columns);
+      top = band.end;
     }
+    if (tiled_end < rows.end)
+      multiply_dot_tiles<T, 1>(product, k, depth, {tiled_end, rows.end}, columns);
   }
 }
 

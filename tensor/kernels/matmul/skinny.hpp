@@ -98,12 +98,24 @@ TAPEGRAD_KERNEL_PART void multiply_tiny(const Product& product, int64_t top, int
 // With k = 1, each row of C is a multiple of B. This is the weight gradient of a batch of one.
 template <class T>
 TAPEGRAD_KERNEL_PART void multiply_outer(const Product& product, Range rows, Range columns) {
+  const T* a = static_cast<const T*>(product.a.data);
   const T* b = static_cast<const T*>(product.b.data) + columns.begin;
+  T* c = static_cast<T*>(product.c) + columns.begin;
+  const int64_t a_stride = product.a.row_stride;
+  const int64_t c_stride = product.n;
+  const int64_t count = columns.end - columns.begin;
+  if (count < 4 * width<T> && (rows.end - rows.begin) * c_stride <= 4096) {  // short rows, in cache
+    return for_each_batch<T>(count, [&](int64_t j, auto lanes) {
+      const Batch<T> from_b = load(b + j, lanes);
+      for (int64_t row = rows.begin; row < rows.end; ++row) {
+        store(c + row * c_stride + j, Batch<T>(a[row * a_stride]) * from_b, lanes);
+      }
+    });
+  }
   for (int64_t row = rows.begin; row < rows.end; ++row) {
-    const Batch<T> from_a(static_cast<const T*>(product.a.data)[row * product.a.row_stride]);
-    T* c = static_cast<T*>(product.c) + row * product.n + columns.begin;
+    const Batch<T> from_a(a[row * a_stride]);
     map(
-        columns.end - columns.begin, c, [&](const Batch<T>& from_b) { return from_a * from_b; }, b);
+        count, c + row * c_stride, [&](const Batch<T>& from_b) { return from_a * from_b; }, b);
   }
 }
 

@@ -8,6 +8,10 @@
 // NOLINTBEGIN(modernize-avoid-c-arrays): these arrays are the registers
 namespace tapegrad::kernels::TAPEGRAD_TARGET {
 
+// Whether loading part of a batch is as quick as loading all. A narrow panel then needs no padding.
+template <class T>
+constexpr bool has_masks = sizeof(Batch<T>) >= 32;
+
 template <class T, int rows, int batches>
 TAPEGRAD_KERNEL_PART void multiply_tile(const Panel<T>& panel, int64_t row) {
   Batch<T> sums[rows * batches];
@@ -20,7 +24,9 @@ TAPEGRAD_KERNEL_PART void multiply_tile(const Panel<T>& panel, int64_t row) {
 #pragma GCC unroll 24
     for (int i = 0; i < rows * batches; ++i) {
       const Batch<T> from_a(a[i / batches * panel.a_row_stride]);
-      sums[i] = multiply_add(from_a, load(b + i % batches * width<T>), sums[i]);
+      const Batch<T> from_b =
+          batches == 1 && has_masks<T> ? load(b, panel.columns) : load(b + i % batches * width<T>);
+      sums[i] = multiply_add(from_a, from_b, sums[i]);
     }
   }
 
@@ -49,12 +55,13 @@ void multiply_panel(const Panel<T>& panel, Range rows) {
       return multiply_panel<T, batches - 1>(panel, rows);
   }
   int64_t row = rows.begin;
-  // 8 rows go as 4 and 4, since a tile of 2 would spend its time loading B.
-  for (; rows.end - row >= 6 && rows.end - row != 8; row += 6) {
-    multiply_tile<T, 6, batches>(panel, row);
-  }
-  for (; rows.end - row >= 4; row += 4) multiply_tile<T, 4, batches>(panel, row);
-  for (; row < rows.end; ++row) multiply_tile<T, 1, batches>(panel, row);
+  // The last rows are divided evenly, since a tile of 1 or 2 spends its time loading B.
+  const auto left = [&] { return rows.end - row; };
+  for (; left() > 8 || left() == 6; row += 6) multiply_tile<T, 6, batches>(panel, row);
+  for (; left() > 5 || left() == 4; row += 4) multiply_tile<T, 4, batches>(panel, row);
+  for (; left() >= 3; row += 3) multiply_tile<T, 3, batches>(panel, row);
+  if (left() == 2) multiply_tile<T, 2, batches>(panel, row);
+  if (left() == 1) multiply_tile<T, 1, batches>(panel, row);
 }
 
 // Copies the panel of B to rows of whole batches, one after another.
@@ -91,7 +98,9 @@ TAPEGRAD_KERNEL_PART void multiply_by_tiles(const Product& product, Range rows, 
       for (int64_t column = columns.begin; column < columns.end; column += panel_width<T>) {
         Panel<T> panel = panel_at<T>(product, k, least(depth, product.k - k), column,
                                      least(panel_width<T>, columns.end - column));
-        if (product.b.column_stride != 1 || panel.columns % width<T> != 0 || is_scattered) {
+        const bool is_ragged =
+            panel.columns % width<T> != 0 && (panel.columns > width<T> || !has_masks<T>);
+        if (product.b.column_stride != 1 || is_ragged || is_scattered) {
           pack(panel, product.b.column_stride, packed);
         }
         multiply_panel(panel, {top, least(top + band, rows.end)});
