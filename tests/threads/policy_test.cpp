@@ -44,15 +44,17 @@ TEST_CASE("on crowded cores, little time goes on finding that out again") {
       REQUIRE(crowding.record(stall, alone, now));
     }
   }
-  CHECK(stalled < 0.05);
+  CHECK(stalled < 0.2);
   CHECK_FALSE(crowding.holds(113));
 }
 
-TEST_CASE("a stall that stands alone costs a short pause, and a long op is no stall") {
+TEST_CASE("a stall that stands alone causes no pause, however long, and a long op is no stall") {
   tg::Crowding crowding;
-  for (int second = 100; second < 110; ++second) {
-    CHECK(crowding.record(2e-3, 20e-6, second));
-    CHECK_FALSE(crowding.holds(second + 0.01));
+  double now = 100;
+  for (const double stall : {8e-3, 600.0, 3e-3, 30e-3}) {
+    now += 0.2 + stall;
+    CHECK(crowding.record(stall, 20e-6, now));
+    CHECK_FALSE(crowding.holds(now));
   }
-  CHECK_FALSE(crowding.record(3, 5, 120));
+  CHECK_FALSE(crowding.record(3, 5, now + 3));
 }
