@@ -154,12 +154,12 @@ class Tape {
     Mark& mark = node.mark;
     if (!node.requires_grad || (mark.found && mark.tape == id_)) return false;
     const bool is_leaf = tensor.is_leaf();
-    bool wanted = true;  // if `want` has marked it
-    if (mark.tape != id_) {
+    const bool was_asked_for = mark.tape == id_;  // only `want` marks a node before it is found
+    if (!was_asked_for) {
       if (wanted_count_ > 0 && is_leaf) return false;
       if (mark.tape != 0) set_mark_aside(tensor);
-      wanted = wanted_count_ == 0 && (is_leaf || node.retains_grad);
     }
+    const bool wanted = was_asked_for || (wanted_count_ == 0 && (is_leaf || node.retains_grad));
     const bool is_end = is_leaf || (wanted && wanted_count_ == 1);
     (is_end ? ends_ : stack_).push(tensor);
     mark.tape = id_;

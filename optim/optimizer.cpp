@@ -145,19 +145,17 @@ void Optimizer::set_lr(double lr) {
   for (Slot& slot : slots_) {
     const Node& node = slot.parameter.node();
     if (!node.grad.defined()) continue;
-    updates_[count] = next_update(slot);
-    if (node.array.is_exclusive()) {
-      ++count;
-    } else {
-      update_view(slot, updates_[count]);
-    }
+    updates_[count++] = next_update(slot);
+    if (!node.array.is_exclusive()) finish_with_view(slot, std::exchange(count, 0));
   }
   apply(rule_, {updates_.data(), count});
 }
 
-// A view may overlap another parameter, so it is updated by itself.
-[[gnu::noinline]] void Optimizer::update_view(const Slot& slot, const Update& update) const {
-  apply(rule_, {&update, 1});
+// Applies the `count` updates that wait. The last is of a view, which may overlap any other array,
+// so it has the threads to itself.
+[[gnu::noinline]] void Optimizer::finish_with_view(const Slot& slot, std::size_t count) const {
+  apply(rule_, {updates_.data(), count - 1});
+  apply(rule_, {&updates_[count - 1], 1});
   const Array& parameter = slot.parameter.array();
   if (!parameter.is_contiguous()) copy_into("step", parameter, slot.packed_parameter.array());
 }

@@ -6,6 +6,7 @@
 #include <tapegrad/tensor/update_rule.hpp>
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
@@ -51,7 +52,7 @@ class Optimizer : public Stateful {
 
   void prepare(Slot& slot) const;
   kernels::Update next_update(Slot& slot);
-  void update_view(const Slot& slot, const kernels::Update& update) const;
+  void finish_with_view(const Slot& slot, std::size_t count) const;
   static StateDict state_of(const kernels::UpdateRule& rule, const std::vector<Slot>& slots);
 
   kernels::UpdateRule rule_;

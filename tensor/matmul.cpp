@@ -20,10 +20,11 @@ using kernels::Range;
 int64_t slabs_for(const Product& product) {
   const auto& [m, n, k, a, b, c, bias] = product;
   if (k < 128) return 1;
-  const bool sums_rows = m == 1 && a.column_stride == 0;  // see all_ones
-  const int64_t longest_sum = sums_rows ? 2048 : 16384;
+  const bool is_row_of_ones = m == 1 && a.column_stride == 0;  // which should sum as `sum` does
+  const int64_t longest_sum = is_row_of_ones ? 2048 : 16384;
   if (k > longest_sum) return (k + longest_sum - 1) / longest_sum;
-  return a.row_stride <= 1 && k * (m + n) >= 8 * m * n ? 2 : 1;
+  const bool sums_over_batch = a.row_stride <= 1;  // A is a transposed gradient, or ones
+  return sums_over_batch && k * (m + n) >= 8 * m * n ? 2 : 1;
 }
 
 // Lanes run along the rows of C, so a tall, thin C would leave most of them idle. Its transpose,
@@ -34,10 +35,11 @@ bool is_thin(const Product& product, const kernels::Matmul& kernel) {
          (n == 1 || a.column_stride != 1 || b.row_stride != 1);
 }
 
-// Too little work to share. This is `cycles_for` in whole numbers, which are quicker.
+// Whether planning would take a noticeable part of the time: below about 2,500 batches of work.
 bool is_small(const Product& product) {
   const auto& [m, n, k, a, b, c, bias] = product;
-  return (m | n | k) < 4096 && (m + 2) * (n + 16) * (k + 2) < 40'000;
+  const bool may_overflow = std::max({m, n, k}) >= 4096;
+  return !may_overflow && (m + 2) * (n + 16) * (k + 2) < 2500 * 16;
 }
 
 // A core does about one batch of multiply-adds in a cycle, and B must be read in any case.
@@ -56,7 +58,8 @@ class Plan {
     product_ = wanted;
     const auto [m, n, k, a, b, c, bias] = wanted;
 
-    if (is_thin(wanted, kernel)) {
+    is_flipped_ = is_thin(wanted, kernel);
+    if (is_flipped_) {  // a single column is its own transpose
       product_ = {n, m, k, transposed(b), transposed(a), n == 1 ? c : room_for(flipped_, 1)};
     }
 
@@ -95,10 +98,10 @@ class Plan {
       const Array rest = reduce("matmul", Fold::sum, later, {1, slabs_ - 1, count}, {count});
       add(product_.c, rest.data(), 1, count);
     }
-    if (product_.c != wanted_->c) {
-      kernel_->transpose(wanted_->c, wanted_->n, product_.c, wanted_->m, wanted_->m, wanted_->n);
-    }
-    if (product_.bias != wanted_->bias) add(wanted_->c, wanted_->bias, wanted_->m, wanted_->n);
+    if (!is_flipped_) return;
+    const auto& [m, n, k, a, b, c, bias] = *wanted_;
+    if (n > 1) kernel_->transpose(c, n, product_.c, m, m, n);
+    if (bias != nullptr) add(c, bias, m, n);
   }
 
  private:
@@ -121,7 +124,7 @@ class Plan {
     return part;
   }
 
-  // Adds `row` to each row of `sums`.
+  // Adds `row` to each row of `sums`. A single column goes quicker as one row, plus a number.
   void add(void* sums, const void* row, int64_t rows, int64_t columns) const {
     const bool is_number = columns == 1;
     if (is_number) std::swap(rows, columns);
@@ -133,6 +136,7 @@ class Plan {
   const kernels::Matmul* kernel_;
   DType dtype_;
   Product product_;  // `wanted_`, or its transpose
+  bool is_flipped_ = false;
   int64_t slabs_ = 1;
   Counted<Buffer> flipped_;
   Counted<Buffer> later_;

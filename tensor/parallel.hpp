@@ -33,8 +33,9 @@ struct Share {
   }
 };
 
-// Takes cache lines back from the other cores that have read them, ahead of a write. Each costs a
-// round trip, and a core makes several times more of these at once for small stores than for wide.
+// Rewrites one byte of each cache line, which takes the line back from the cores that have read it.
+// Each is a round trip, and a core overlaps several times more of them for small stores than for
+// the wide ones of the kernel that follows.
 inline void claim(void* memory, std::int64_t bytes) {
   volatile auto* first = static_cast<unsigned char*>(memory);
   for (std::int64_t i = 0; i < bytes; i += 64) {

@@ -34,7 +34,7 @@ Tensor cross_entropy_of_rows(const Tensor& logits, const Tensor& labels, Reducti
   const int64_t classes = logits.shape()[1];
   const double weight = weight_of_term(reduction, rows);
   // A few classes would leave most lanes idle. Transposed, each lane has a row of its own.
-  const bool flips = classes <= 12 && rows >= 32;
+  const bool flips = rows >= 32 && 2 * classes <= kernels::line_kernels(logits.dtype()).lanes;
   const AroundAxis lines = flips ? AroundAxis{1, classes, rows} : AroundAxis{rows, classes, 1};
   const KeptTerms kept(op, logits, 1);
   const auto rule = [=](Backward& pass) {

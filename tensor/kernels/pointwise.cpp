@@ -60,7 +60,7 @@ struct Cursor {
   }
 };
 
-// Calls step(formula, cursor) for each batch.
+// Calls step(formula, cursor) for each turn.
 template <class T, class Formula, int batches = 1, class Step>
 void run(Parameters parameters, int64_t count, bool into_new_memory, const Step& step) {
   const bool streaming = into_new_memory && is_worth_streaming<T>(count);
@@ -95,8 +95,8 @@ TAPEGRAD_KERNEL void backward(Parameters parameters, int64_t count, void* out, c
   });
 }
 
-// A formula is a long chain of steps that wait for one another. This many batches go through it at
-// once: the number that was quickest for each instruction set.
+// A formula is a long chain of steps that wait for one another, so several batches go through it
+// at once where that is quicker: 3 with AVX2, and 2 of AVX-512's floats.
 template <class T>
 constexpr int side_by_side = sizeof(Batch<T>) == 32 ? 3 : (width<T> == 16 ? 2 : 1);
 

@@ -240,9 +240,9 @@ TAPEGRAD_LINE_KERNEL(cross_entropy)
 TAPEGRAD_LINE_KERNEL(cross_entropy_gradient)
 
 template <class T>
-constexpr Softmax row{softmax<T>,       softmax_gradient<T>,
-                      log_softmax<T>,   log_softmax_gradient<T>,
-                      cross_entropy<T>, cross_entropy_gradient<T>};
+constexpr Softmax row{
+    softmax<T>,       softmax_gradient<T>,       log_softmax<T>, log_softmax_gradient<T>,
+    cross_entropy<T>, cross_entropy_gradient<T>, width<T>};
 
 }  // namespace
 

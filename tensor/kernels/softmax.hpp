@@ -30,6 +30,7 @@ struct Softmax {
   LineKernel log_softmax_gradient;
   LineKernel cross_entropy;           // `out` has one element for each line
   LineKernel cross_entropy_gradient;  // of scale * g, with one g for each line; null means 1
+  int64_t lanes;
 };
 
 TAPEGRAD_KERNEL_TABLE(Softmax, line_kernels)

@@ -10,7 +10,7 @@ namespace F = tg::nn::functional;
 
 TEST_CASE("cross_entropy of a batch is that of each row") {
   const int rows = GENERATE(31, 32, 301);
-  const int classes = GENERATE(1, 2, 12, 13);
+  const int classes = GENERATE(1, 2, 3, 8, 9);
   const tg::DType dtype = GENERATE(tg::float32, tg::float64);
   const double tolerance = dtype == tg::float32 ? 5e-7 : 1e-15;
   tg::manual_seed(0);

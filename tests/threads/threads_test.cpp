@@ -69,14 +69,23 @@ TEST_CASE("shares cover each item once, and begin at multiples of the step") {
   CHECK(covered == items);
 }
 
-TEST_CASE("parameters that overlap each get their whole step") {
-  const tg::Tensor memory = tg::zeros({300'000});
-  const tg::Tensors views{memory.slice(0, 0, 200'000).requires_grad_(),
-                          memory.slice(0, 100'000, 300'000).requires_grad_()};
-  tg::optim::SGD optimizer(views, {.lr = 1});
-  for (const tg::Tensor& view : views) view.set_grad(tg::ones_like(view));
-  for (int step = 0; step < 50; ++step) optimizer.step();
-  CHECK(tg::ne(memory.slice(0, 100'000, 200'000), -100).max().item() == 0);
+// The second thread's half of the short view is where the first thread starts on the long one.
+TEST_CASE("parameters that overlap are stepped in their order, at any thread count") {
+  const auto stepped = [](int threads) {
+    tg::set_num_threads(threads);
+    const tg::Tensor memory = tg::zeros({300'000});
+    const tg::Tensors views{memory.slice(0, 0, 128).requires_grad_(),
+                            memory.slice(0, 64, 300'000).requires_grad_()};
+    tg::optim::SGD optimizer(views, {.lr = 1, .weight_decay = 0.01});
+    views[0].set_grad(tg::ones_like(views[0]));
+    views[1].set_grad(-tg::ones_like(views[1]));
+    for (int step = 0; step < 400; ++step) optimizer.step();
+    return memory.slice(0, 0, 256).to_vector();
+  };
+  const int before = tg::get_num_threads();
+  const Values alone = stepped(1);
+  CHECK(std::async(std::launch::async, stepped, 2).get() == alone);
+  tg::set_num_threads(before);
 }
 
 TEST_CASE("separate models train on separate threads as they would alone") {

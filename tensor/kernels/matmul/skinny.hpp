@@ -7,41 +7,38 @@
 // NOLINTBEGIN(modernize-avoid-c-arrays): these arrays are the registers
 namespace tapegrad::kernels::TAPEGRAD_TARGET {
 
-// Adds the terms [k, end) of one row of A to `totals`. Four sums take them in turns, so that none
-// waits for its last step.
-template <class T, int batches, class Lanes>
+// Adds the terms [k, end) of one row of A to `totals`, in sums of `part` terms that are themselves
+// made of shorter sums. Short sums round less, and the CPU runs several at once.
+template <int64_t part, int batches, class T, class Lanes>
 void add_terms(Batch<T>* totals, const Panel<T>& panel, int64_t k, int64_t end, Lanes lanes) {
-  Batch<T> sums[4 * batches];
-#pragma GCC unroll 16
-  for (int i = 0; i < 4 * batches; ++i) sums[i] = Batch<T>(T{});
-  const auto add = [&](int turn, int64_t at) {
-    const Batch<T> from_a(panel.a[at * panel.a_column_stride]);
+  for (; k < end; k += part) {
+    Batch<T> sums[batches];
 #pragma GCC unroll 4
-    for (int j = 0; j < batches; ++j) {
-      Batch<T>& sum = sums[4 * j + turn];
-      sum = multiply_add(from_a, load(panel.b + at * panel.b_stride + j * width<T>, lanes), sum);
+    for (Batch<T>& sum : sums) sum = Batch<T>(T{});
+    const int64_t stop = least(k + part, end);
+    if constexpr (part > 8) {
+      add_terms<8, batches>(sums, panel, k, stop, lanes);
+    } else {
+      for (int64_t at = k; at < stop; ++at) {
+        const Batch<T> from_a(panel.a[at * panel.a_column_stride]);
+        const T* b = panel.b + at * panel.b_stride;
+#pragma GCC unroll 4
+        for (int j = 0; j < batches; ++j)
+          sums[j] = multiply_add(from_a, load(b + j * width<T>, lanes), sums[j]);
+      }
     }
-  };
-  for (; k + 4 <= end; k += 4) {
 #pragma GCC unroll 4
-    for (int turn = 0; turn < 4; ++turn) add(turn, k + turn);
-  }
-  for (; k < end; ++k) add(0, k);
-#pragma GCC unroll 4
-  for (int j = 0; j < batches; ++j) {
-    totals[j] += (sums[4 * j] + sums[4 * j + 1]) + (sums[4 * j + 2] + sums[4 * j + 3]);
+    for (int j = 0; j < batches; ++j) totals[j] += sums[j];
   }
 }
 
-// One row of A. This is how a bias's gradient is summed, so no sum runs for more than 8 steps.
+// One row of A. This is how a bias's gradient is summed.
 template <class T, int batches, class Lanes>
 void multiply_row_panel(const Panel<T>& panel, Lanes lanes) {
   Batch<T> totals[batches];
 #pragma GCC unroll 4
-  for (int j = 0; j < batches; ++j) totals[j] = Batch<T>(T{});
-  for (int64_t k = 0; k < panel.depth; k += 32) {
-    add_terms<T, batches>(totals, panel, k, least(k + 32, panel.depth), lanes);
-  }
+  for (Batch<T>& total : totals) total = Batch<T>(T{});
+  add_terms<64, batches>(totals, panel, 0, panel.depth, lanes);
 #pragma GCC unroll 4
   for (int j = 0; j < batches; ++j) {
     store(panel.c + j * width<T>, totals[j] + load(panel.start + j * width<T>, lanes), lanes);
