@@ -7,7 +7,7 @@ import platform
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import fmean, geometric_mean, median
 
 from measure import HERE, OURS, Bench, Figures
 
@@ -151,19 +151,25 @@ def rest(bench: Bench) -> None:
     report_cases("Everything else, one core", bench.best(bench.libraries(), EVERYTHING_ELSE))
 
 
+def at_once(bench: Bench, library: str, case: str, threads: int) -> float:
+    """The mean step of two trainings that run at once on two cores."""
+    pair = [bench.start(library, [case], threads, cores=2) for _ in range(2)]
+    return fmean(bench.finish(process)[case] for process in pair)
+
+
 def sharing(bench: Bench) -> None:
-    """Two threads with only one core's time. At best they match one thread alone on a core."""
+    """Two threads with only one core's time, against one thread in the same place."""
     rows = []
     for library in bench.libraries():
         for case in ["sustained/xor", "sustained/tabular", "sustained/image"]:
-            alone = bench.once(library, case)
-            pair = [bench.start(library, [case], threads=2, cores=2) for _ in range(2)]
-            together = max(bench.finish(process)[case] for process in pair)
-            squeezed = bench.once(library, case, threads=2, cores=1)
-            slowdowns = [f"{figure(time / alone)}x" for time in (together, squeezed)]
-            rows.append([f"{library} {case}", figure(alone), *slowdowns])
-    header = ["mean step", "one thread alone (microseconds)", "two trainings on two cores"]
-    table("Sharing cores, two threads each", [*header, "one training on one core"], rows)
+            together, squeezed = [], []
+            for _ in range(bench.rounds):
+                together.append(at_once(bench, library, case, 2) / at_once(bench, library, case, 1))
+                squeezed.append(bench.once(library, case, threads=2) / bench.once(library, case))
+            medians = [f"{figure(median(each))}x" for each in (together, squeezed)]
+            rows.append([f"{library} {case}", *medians])
+    header = ["mean step", "two trainings on two cores", "one training on one core"]
+    table("Sharing cores: two threads each, over one thread each", header, rows)
 
 
 def scale(bench: Bench) -> None:
