@@ -104,7 +104,13 @@ struct Group {
     };
     Spread spread;
     spread.peak = group.template reduce<Largest>(read);
-    spread.rest = group.template reduce<SumBesideOne>(exponential, spread.peak);
+    if (kept == nullptr || group.streaming) {
+      spread.rest = group.template reduce<SumBesideOne>(exponential, spread.peak);
+    } else {  // The CPU overlaps the turns of two short loops better than those of one long one.
+      group.lines.each(exponential, spread.peak);
+      const auto kept_term = [&](int64_t at, auto lanes) { return load(kept + at, lanes); };
+      spread.rest = group.template reduce<SumBesideOne>(kept_term);
+    }
     return spread;
   }
 
