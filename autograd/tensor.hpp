@@ -119,9 +119,8 @@ class Tensor {
   /// The same with options, such as `{.retain_graph = true}`.
   void backward(const BackwardOptions& options) const;
 
-  // For code that adds ops. This allocates row-major elements, as Array does, and leaves them
-  // unset.
-  Tensor(const char* op, const Shape& shape, DType dtype);
+  // For code that adds ops.
+  Tensor(const char* op, const Shape& shape, DType dtype);  // with row-major elements, left unset
   [[nodiscard]] Node& node() const;
   [[nodiscard]] const Array& array() const;
   [[nodiscard]] bool is_exclusive() const;  // whether nothing else can see or change the elements
