@@ -64,6 +64,9 @@ set(instruction_sets baseline)
 if(TAPEGRAD_X86_64)
   list(APPEND instruction_sets avx2 avx512)
 endif()
+if(TAPEGRAD_X86_64)
+  set(baseline_flags -O2)  # few CPUs run these kernels, but every program carries them
+endif()
 set(avx2_flags -mavx2 -mfma)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # Interleaves independent chains of arithmetic, as Clang does unasked.

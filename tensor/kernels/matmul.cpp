@@ -23,7 +23,9 @@ TAPEGRAD_KERNEL_PART void multiply_not_tiny(const Product& product, Range rows, 
   if (product.k == 1 && product.b.column_stride == 1 && product.bias == nullptr) {
     return multiply_outer<T>(product, rows, columns);
   }
-  if (dots_are_quicker<T>(product)) return multiply_by_dots<T>(product, rows, columns);
+  if constexpr (std::floating_point<T>) {
+    if (dots_are_quicker<T>(product)) return multiply_by_dots<T>(product, rows, columns);
+  }
   if (product.m == 1 && (product.b.column_stride == 1 || product.n == 1))
     return multiply_row<T>(product, columns);
   multiply_by_tiles<T>(product, rows, columns);
