@@ -63,8 +63,6 @@ check_cxx_symbol_exists(__x86_64__ "" TAPEGRAD_X86_64)
 set(instruction_sets baseline)
 if(TAPEGRAD_X86_64)
   list(APPEND instruction_sets avx2 avx512)
-endif()
-if(TAPEGRAD_X86_64)
   set(baseline_flags -O2)  # few CPUs run these kernels, but every program carries them
 endif()
 set(avx2_flags -mavx2 -mfma)
